@@ -1,0 +1,1 @@
+"""Questions about stored collections, answered in Cypher."""

@@ -1,0 +1,1 @@
+"""The local Neo4j server: fetching, configuring, starting and stopping it."""

@@ -1,0 +1,1 @@
+"""Writing runs to the graph, reading them back and deleting them."""

@@ -1,0 +1,59 @@
+"""The `dendrograph` command."""
+
+import logging
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from dendrograph import __version__, commands
+from dendrograph.commands.bars import Bars, Notes
+from dendrograph.commands.output import printable
+from dendrograph.engine.errors import DendrographError, InputError
+from dendrograph.engine.progress import listening
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"dendrograph {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Every dendrogram that ties allow, and how often each cluster occurs."""
+
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    if _module.name != "main":
+        _app = getattr(import_module(f"dendrograph.commands.{_module.name}"), "app", None)
+        if _app:
+            app.add_typer(_app)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input exits 2, and trouble with the server or the disk exits 1."""
+    notes = Notes()
+    logging.getLogger("dendrograph").addHandler(notes)
+    try:
+        with listening(Bars()):
+            app(arguments, prog_name="dendrograph")
+    except (DendrographError, OSError) as error:
+        print(*map(printable, f"Error: {error}".split("\n")), sep="\n", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        logging.getLogger("dendrograph").removeHandler(notes)

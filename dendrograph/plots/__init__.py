@@ -1,0 +1,1 @@
+"""Pictures of results. Each function takes and returns matplotlib axes."""

@@ -1,0 +1,1 @@
+"""One HTML file that explains a result and needs no network."""

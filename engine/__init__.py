@@ -1,0 +1,1 @@
+"""Computation on arrays. Nothing here reads a file, opens a database or prints."""

@@ -1,0 +1,1 @@
+"""The structures that every analysis produces: dendrograms, collections and runs."""

@@ -1,0 +1,97 @@
+"""The clusters of a run, with their frequencies."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
+from dendrograph.engine.identity import item_key, key_id
+
+
+def item_bits(items: Iterable[int], width: int) -> Bits:
+    """Return a set of item numbers, out of `width` items, as one row of a bit matrix."""
+    mask = np.zeros(-(-width // 64) * 64, np.bool_)
+    mask[np.fromiter(items, np.int64)] = True
+    return np.packbits(mask, bitorder="little").view(np.uint64)
+
+
+def bit_items(bits: Bits) -> Ints:
+    """Return the item numbers in one row of a bit matrix."""
+    return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little"))
+
+
+def item_keys(labels: Sequence[str]) -> Ints:
+    """Return each item's key as a row of two int64."""
+    return np.array([item_key(label) for label in labels], np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterTable:
+    """One row for each cluster.
+
+    Attributes
+    ----------
+    labels
+        The items, sorted.
+    bits
+        Item `i` is in a cluster when bit `i % 64` of word `i // 64` of its row is set.
+    frequency, low, high
+        `f_s`, and its 95% interval; the bounds are NaN where it is exact.
+    certain
+        Whether the cluster is known to be in every dendrogram.
+    min_height, max_height
+        The range of the cluster's heights; NaN where unknown.
+    floor
+        Clusters less frequent than this may be missing; 0 when none is.
+    scores
+        Further columns, by the name that they take on `HAS_CLUSTER`.
+    """
+
+    labels: tuple[str, ...]
+    bits: Bits
+    frequency: Floats
+    low: Floats
+    high: Floats
+    certain: Bools
+    min_height: Floats
+    max_height: Floats
+    floor: float = 0.0
+    scores: Mapping[str, Floats] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.bits)
+
+    @cached_property
+    def size(self) -> Ints:
+        size: Ints = np.bitwise_count(self.bits).sum(axis=1, dtype=np.int64)
+        return size
+
+    @cached_property
+    def ids(self) -> list[str]:
+        keys = item_keys(self.labels)
+        return [key_id(*keys[bit_items(row)].sum(axis=0).tolist()) for row in self.bits]
+
+    def members(self, row: int) -> list[str]:
+        return [self.labels[item] for item in bit_items(self.bits[row]).tolist()]
+
+    def find(self, bits: Bits) -> int | None:
+        """Return the row of the cluster with these members."""
+        rows = np.flatnonzero((self.bits == bits).all(axis=1))
+        return int(rows[0]) if rows.size else None
+
+    def take(self, rows: Ints | Bools) -> "ClusterTable":
+        columns = ("bits", "frequency", "low", "high", "certain", "min_height", "max_height")
+        taken: dict[str, Any] = {name: getattr(self, name)[rows] for name in columns}
+        return replace(self, **taken, scores={k: v[rows] for k, v in self.scores.items()})
+
+    def ranked(self) -> "ClusterTable":
+        """Order the rows commonest first, then smallest first, then by their members."""
+        members = np.ascontiguousarray(~_FIRST_ITEM_HIGHEST[self.bits.view(np.uint8)])
+        as_text = members.view(f"S{members.shape[1]}").ravel()
+        return self.take(np.lexsort((as_text, self.size, ~self.certain, -self.frequency)))
+
+
+_FIRST_ITEM_HIGHEST = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")

@@ -1,0 +1,196 @@
+"""A collection: weighted dendrograms over the same items, sharing their subtrees."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from dendrograph.engine.arrays import Bits, Floats, Ints
+from dendrograph.engine.compiled import kernel
+from dendrograph.engine.core.cluster_table import ClusterTable, item_keys
+from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.folds import preorder, sum_down, sum_up
+from dendrograph.engine.core.subtrees import Dag
+from dendrograph.engine.identity import KEY_MODULUS, item_digest, subtree_digest
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One imported tree, replicate or condition: a dendrogram with its own branch lengths.
+
+    Attributes
+    ----------
+    root
+        Its dendrogram's place in `Collection.roots`.
+    lengths
+        The branch above each node, in the order of `Collection.preorder`; NaN where unknown.
+    details
+        Further properties of its `Instance` node, such as `condition`.
+    """
+
+    root: int
+    name: str
+    lengths: Floats
+    details: Mapping[str, str | float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Collection:
+    """Dendrograms as a hash-consed DAG. Arrays "by node" cover items, then subtrees.
+
+    Attributes
+    ----------
+    labels
+        The items: canonical, distinct and sorted.
+    dag
+        Each distinct subtree once. Every one lies under some root.
+    roots, weights
+        The node of each distinct dendrogram, and its positive weight.
+    height
+        By node: the height that ties fix, or else the weighted mean; NaN where unknown.
+    sample
+        Whether the dendrograms are random draws from a larger collection. `weights` then counts
+        the draws, and frequencies are estimates.
+    rooted, root_item, outgroup
+        An unrooted collection is held rooted at `root_item`. `outgroup` says that the user chose
+        it, which makes the contrasts other than `f_s` meaningful.
+    """
+
+    labels: tuple[str, ...]
+    dag: Dag
+    roots: Ints
+    weights: Floats
+    height: Floats
+    instances: tuple[Instance, ...] = ()
+    sample: bool = False
+    rooted: bool = True
+    root_item: str | None = None
+    outgroup: bool = False
+
+    @property
+    def subtrees(self) -> int:
+        return self.dag.start.size - 1
+
+    @property
+    def total(self) -> float:
+        return float(self.weights.sum())
+
+    @cached_property
+    def size(self) -> Ints:
+        """By node: its number of items."""
+        return self._summed(np.ones((self.dag.items, 1), np.int64), 0)[:, 0]
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """By node: its number of subtrees, itself included."""
+        return self._summed(np.zeros((self.dag.items, 1), np.int64), 1)[:, 0]
+
+    @cached_property
+    def keys(self) -> Ints:
+        """By node: the two sums that make its cluster's id."""
+        return self._summed(item_keys(self.labels), 0) & (KEY_MODULUS - 1)
+
+    @cached_property
+    def count(self) -> Floats:
+        """By node: the summed weight of the dendrograms that hold it."""
+        return self._held(self.weights)
+
+    @cached_property
+    def digests(self) -> list[bytes]:
+        """By node: its identity."""
+        digests = [item_digest(label) for label in self.labels]
+        child = self.dag.child.tolist()
+        for begin, end in pairwise(self.dag.start.tolist()):
+            digests.append(subtree_digest([digests[node] for node in child[begin:end]]))
+        return digests
+
+    @cached_property
+    def cluster(self) -> Ints:
+        """By subtree: its cluster's row in `clusters`."""
+        keys = self.keys[self.dag.items :]
+        order = np.lexsort(keys.T)
+        fresh = np.r_[True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1)]
+        cluster = np.empty(self.subtrees, np.int64)
+        cluster[order] = np.cumsum(fresh) - 1
+        return cluster
+
+    @cached_property
+    def clusters(self) -> ClusterTable:
+        """Every cluster with its `f_s` among these dendrograms, without intervals."""
+        items, rows = self.dag.items, int(self.cluster.max()) + 1
+        holders = np.bincount(self.cluster, self._held(np.ones(self.roots.size))[items:])
+        certain = holders == self.roots.size
+        frequency = np.bincount(self.cluster, self.count[items:]) / self.total
+        unknown = np.full(rows, np.nan)
+        lowest, highest = unknown.copy(), unknown.copy()
+        np.fmin.at(lowest, self.cluster, self.height[items:])
+        np.fmax.at(highest, self.cluster, self.height[items:])
+        bits = _member_bits(self.dag, self.cluster, rows)
+        frequency[certain] = 1
+        return ClusterTable(
+            self.labels, bits, frequency, unknown, unknown, certain, lowest, highest
+        )
+
+    def preorder(self, root: int) -> tuple[Ints, Ints]:
+        """Return the nodes of dendrogram `root` in pre-order with children sorted by identity.
+
+        The second array gives each one's parent's place in that order.
+        """
+        return preorder(self._by_identity, int(self.roots[root]))
+
+    def dendrogram(self, which: int | Instance) -> Dendrogram:
+        """Return the dendrogram at a place in `roots`, or an instance with its own heights."""
+        if isinstance(which, Instance):
+            node, above = self.preorder(which.root)
+            depth = _depths(above, which.lengths)
+            height = depth.max() - depth
+        else:
+            node, above = preorder(self.dag, int(self.roots[which]))
+            height = self.height[node]
+        order = np.argsort(node)
+        place = np.argsort(order)
+        parent = np.where(above < 0, -1, place[above])[order].astype(np.int32)
+        return Dendrogram(self.labels, parent, height[order])
+
+    @cached_property
+    def _by_identity(self) -> Dag:
+        rank = np.argsort(np.argsort(np.array(self.digests, "S16")))
+        owner = np.repeat(np.arange(self.subtrees), np.diff(self.dag.start))
+        return self.dag._replace(child=self.dag.child[np.lexsort((rank[self.dag.child], owner))])
+
+    def _summed(self, of_items: Ints, own: int) -> Ints:
+        of_subtrees = np.full((self.subtrees, of_items.shape[1]), own, np.int64)
+        return sum_up(self.dag, np.concatenate([of_items, of_subtrees]))
+
+    def _held(self, weights: Floats) -> Floats:
+        value = np.zeros(self.dag.items + self.subtrees)
+        value[self.roots] = weights
+        return sum_down(self.dag, value)
+
+
+@kernel
+def _member_bits(dag: Dag, cluster: Ints, rows: int) -> Bits:
+    bits = np.zeros((rows, (dag.items + 63) // 64), np.uint64)
+    done = np.zeros(rows, np.bool_)
+    for subtree in range(cluster.size):
+        row = cluster[subtree]
+        if not done[row]:
+            done[row] = True
+            for link in range(dag.start[subtree], dag.start[subtree + 1]):
+                node = dag.child[link]
+                if node < dag.items:
+                    bits[row, node >> 6] |= np.uint64(1) << np.uint64(node & 63)
+                else:
+                    for word in range(bits.shape[1]):
+                        bits[row, word] |= bits[cluster[node - dag.items], word]
+    return bits
+
+
+@kernel
+def _depths(above: Ints, lengths: Floats) -> Floats:
+    depth = np.zeros(above.size)
+    for place in range(1, above.size):
+        depth[place] = depth[above[place]] + lengths[place]
+    return depth

@@ -1,0 +1,26 @@
+"""One dendrogram as plain arrays."""
+
+from dataclasses import dataclass
+
+from dendrograph.engine.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """A rooted, unordered tree over labelled items.
+
+    Attributes
+    ----------
+    labels
+        The items, sorted. Node `i` below `len(labels)` is item `i`.
+    parent
+        Each node's parent, with `u < parent[u]`. The root is last, and its parent is -1. Every
+        node past the items has two or more children.
+    height
+        Each node's height, items included; NaN where it is unknown. A parent may be lower than
+        its child, as under centroid linkage.
+    """
+
+    labels: tuple[str, ...]
+    parent: Ints
+    height: Floats

@@ -1,0 +1,46 @@
+"""Passes up and down a `Dag`. Arrays run over all its nodes, items first."""
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import kernel
+from dendrograph.engine.core.subtrees import Dag
+
+
+@kernel
+def sum_up(dag: Dag, value: Ints) -> Ints:
+    """Add each node's row of `value` into its parents', lowest first, in place and modulo 2^64."""
+    for subtree in range(dag.start.size - 1):
+        for link in range(dag.start[subtree], dag.start[subtree + 1]):
+            for column in range(value.shape[1]):
+                value[dag.items + subtree, column] += value[dag.child[link], column]
+    return value
+
+
+@kernel
+def sum_down(dag: Dag, value: Floats) -> Floats:
+    """Add each node's `value` into its children's, highest first, in place."""
+    for subtree in range(dag.start.size - 2, -1, -1):
+        for link in range(dag.start[subtree], dag.start[subtree + 1]):
+            value[dag.child[link]] += value[dag.items + subtree]
+    return value
+
+
+@kernel
+def preorder(dag: Dag, root: int) -> tuple[Ints, Ints]:
+    """Return the nodes under `root` in pre-order, and each one's parent's place in that order."""
+    node = np.empty(2 * dag.items, np.int32)
+    above = np.empty(2 * dag.items, np.int32)
+    stack = np.empty((dag.items, 2), np.int32)
+    stack[0, 0], stack[0, 1] = root, -1
+    depth, seen = 1, 0
+    while depth:
+        depth -= 1
+        node[seen], above[seen] = stack[depth, 0], stack[depth, 1]
+        subtree = node[seen] - dag.items
+        if subtree >= 0:
+            for link in range(dag.start[subtree + 1] - 1, dag.start[subtree] - 1, -1):
+                stack[depth, 0], stack[depth, 1] = dag.child[link], seen
+                depth += 1
+        seen += 1
+    return node[:seen], above[:seen]

@@ -1,0 +1,129 @@
+"""Hash-consing: a table that holds each distinct subtree once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dendrograph.engine.arrays import Ints
+from dendrograph.engine.compiled import kernel, step
+
+
+class Dag(NamedTuple):
+    """Distinct subtrees, children before parents.
+
+    Node `u` below `items` is an item. Node `items + s` is subtree `s`, whose children are the
+    nodes `child[start[s]:start[s + 1]]`, in ascending order. `start` is int64, `child` int32.
+    """
+
+    items: int
+    start: Ints
+    child: Ints
+
+
+class SubtreeTable(NamedTuple):
+    """A `Dag` under construction: `used[0]` subtrees, found by open addressing in `slot`."""
+
+    items: int
+    used: Ints
+    start: Ints
+    child: Ints
+    slot: Ints
+
+    @classmethod
+    def empty(cls, items: int) -> "SubtreeTable":
+        none = np.zeros(0, np.int32)
+        return cls(items, np.zeros(1, np.int64), np.zeros(1, np.int64), none, none)
+
+    def with_room(self, subtrees: int, children: int) -> "SubtreeTable":
+        """Return a table that can take this many more subtrees and child links."""
+        used = int(self.used[0])
+        table = self
+        if self.start[used] + children > self.child.size:
+            table = table._replace(child=_longer(self.child, 2 * (self.start[used] + children)))
+        if used + subtrees >= self.start.size:
+            room = 1 << (used + subtrees).bit_length()
+            table = table._replace(
+                start=_longer(self.start, room), slot=np.full(2 * room, -1, np.int32)
+            )
+            _index(table)
+        return table
+
+    def dag(self) -> Dag:
+        used = self.used[0]
+        return Dag(self.items, self.start[: used + 1].copy(), self.child[: self.start[used]].copy())
+
+
+def _longer(array: Ints, size: int) -> Ints:
+    longer = np.zeros(size, array.dtype)
+    longer[: array.size] = array
+    return longer
+
+
+@step
+def _slot_of(table: SubtreeTable, begin: int, end: int) -> int:
+    """Return the slot that holds, or would hold, the children `table.child[begin:end]`."""
+    code = 0
+    for i in range(begin, end):
+        code = (code + table.child[i] + 1) * 0x2545F4914F6CDD1D
+        code ^= code >> 29
+    slot = code & (table.slot.size - 1)
+    while table.slot[slot] >= 0:
+        first = table.start[table.slot[slot]]
+        if table.start[table.slot[slot] + 1] - first == end - begin:
+            i = 0
+            while i < end - begin and table.child[first + i] == table.child[begin + i]:
+                i += 1
+            if i == end - begin:
+                break
+        slot = (slot + 1) & (table.slot.size - 1)
+    return slot
+
+
+@kernel
+def _index(table: SubtreeTable) -> None:
+    for subtree in range(table.used[0]):
+        table.slot[_slot_of(table, table.start[subtree], table.start[subtree + 1])] = subtree
+
+
+@step
+def intern(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
+    """Return the node whose children are `children[begin:end]`, in any order; add it if new.
+
+    The caller has made room.
+    """
+    used = table.used[0]
+    first = table.start[used]
+    for i in range(end - begin):  # Insertion sort: nearly every node has two children.
+        place = first + i
+        while place > first and table.child[place - 1] > children[begin + i]:
+            table.child[place] = table.child[place - 1]
+            place -= 1
+        table.child[place] = children[begin + i]
+    slot = _slot_of(table, first, first + end - begin)
+    if table.slot[slot] < 0:
+        table.slot[slot] = used
+        table.start[used + 1] = first + end - begin
+        table.used[0] = used + 1
+    return int(table.items + table.slot[slot])
+
+
+@kernel
+def intern_tree(table: SubtreeTable, parent: Ints) -> Ints:
+    """Add a tree laid out as `Dendrogram.parent`, and return the table's node for each of its own.
+
+    The caller has made room.
+    """
+    start = np.zeros(parent.size + 1, np.int64)
+    for u in range(parent.size - 1):
+        start[parent[u] + 1] += 1
+    for u in range(parent.size):
+        start[u + 1] += start[u]
+    filled = start.copy()
+    children = np.empty(parent.size, np.int32)
+    node = np.empty(parent.size, np.int32)
+    for u in range(parent.size):
+        node[u] = u if u < table.items else intern(table, children, start[u], start[u + 1])
+        if parent[u] >= 0:
+            children[filled[parent[u]]] = node[u]
+            filled[parent[u]] += 1
+    return node

@@ -1,0 +1,1 @@
+"""Reductions, aggregates, families and relevance (Fustinoni et al. 2022)."""

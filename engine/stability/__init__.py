@@ -1,0 +1,1 @@
+"""Scores of a reference dendrogram's clusters over replicates."""

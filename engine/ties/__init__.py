@@ -1,0 +1,1 @@
+"""The tie forest: every dendrogram that tied distances allow, counted without listing."""

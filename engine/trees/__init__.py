@@ -1,0 +1,1 @@
+"""Work on any collection: contrasts, consensus, restriction and conversion."""

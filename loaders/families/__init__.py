@@ -1,0 +1,1 @@
+"""Designed experiments: reading, d∞* clustering and clique graphs."""

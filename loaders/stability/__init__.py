@@ -1,0 +1,1 @@
+"""Replicates of a table under resampling, noise and choice of method."""

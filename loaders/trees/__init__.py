@@ -1,0 +1,1 @@
+"""Tree files: reading and writing."""
