@@ -1,0 +1,149 @@
+"""From points to the distances between them."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats
+from dendrograph.engine.errors import InputError, LimitError
+from dendrograph.loaders.tables import pair_sums as sums
+from dendrograph.loaders.tables.pairwise import fill_shared
+
+_ONE_MINUS = ("cosine", "correlation")
+_ALONE_BELOW = 300_000_000  # Terms. Less work than this does not repay starting threads.
+
+_COMPILED = {
+    "euclidean": (sums.SQUARES, sums.ROOT),
+    "minkowski": (sums.SQUARES, sums.ROOT),
+    "seuclidean": (sums.SQUARES, sums.ROOT),
+    "sqeuclidean": (sums.SQUARES, sums.DIVIDED),
+    "cosine": (sums.SQUARES, sums.DIVIDED),
+    "correlation": (sums.SQUARES, sums.DIVIDED),
+    "tanimoto": (sums.SQUARES, sums.TANIMOTO),
+    "jaccard": (sums.SQUARES, sums.TANIMOTO),
+    "cityblock": (sums.GAPS, sums.DIVIDED),
+    "braycurtis": (sums.GAPS, sums.OVER_SIZES),
+    "dice": (sums.GAPS, sums.OVER_SIZES),
+    "chebyshev": (sums.LARGEST_GAP, sums.DIVIDED),
+    "hamming": (sums.UNEQUAL, sums.DIVIDED),
+}
+
+
+def noise_of(metric: str) -> float:
+    """Return the absolute rounding error of a metric's distances."""
+    return 1e-12 if metric in _ONE_MINUS else 0.0
+
+
+def condensed(points: Floats, metric: str) -> Floats:
+    """Return the distances between rows, in the order of `scipy.spatial.distance.pdist`.
+
+    Where values are missing, each pair is compared on the columns that it shares. A distance that
+    is not defined comes out as NaN.
+    """
+    count = len(points)
+    if np.isnan(points).any():
+        out = new_distances(count)
+        bands = -(-count // sums.LANES)
+        _in_bands(partial(fill_shared, points, metric, sums.LANES, out), bands, 50 * out.size)
+        return out
+    if metric not in _COMPILED:
+        return _by_scipy(points, metric)
+    term, ending = _COMPILED[metric]
+    with np.errstate(all="ignore"):
+        rows = _normalised(points, metric)
+        sizes = _sizes(rows, metric)
+    if term != sums.LARGEST_GAP and _are_bits(rows):
+        packed = np.packbits(rows != 0, axis=1)
+        rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
+        term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)  # type: ignore[assignment]
+    tiles, fill, out = sums.tiled(rows), sums.band_kernel(term), new_distances(count)
+    terms = out.size * (tiles.shape[1] + 30)
+    _in_bands(lambda band: fill(tiles, band, ending, sizes, out), len(tiles), terms)
+    return out
+
+
+def new_distances(items: int) -> Floats:
+    """Return room for the distances between this many items."""
+    pairs = items * (items - 1) // 2
+    try:
+        return np.empty(pairs)
+    except MemoryError:
+        raise LimitError(
+            f"The distances between {items:,} items take {8e-9 * pairs:.1f} GB, which is more "
+            "memory than is free. Cluster a sample of them."
+        ) from None
+
+
+def pair_at(place: int, items: int) -> tuple[int, int]:
+    """Return the two items whose distance stands at a place of a condensed matrix."""
+    ends = np.cumsum(np.arange(items - 1, 0, -1))
+    first = int(np.searchsorted(ends, place, "right"))
+    return first, items - int(ends[first] - place)
+
+
+def _in_bands(fill: Callable[[int], None], bands: int, terms: int) -> None:
+    if terms < _ALONE_BELOW:
+        for band in range(bands):
+            fill(band)
+    else:
+        from dendrograph.loaders.jobs import run_jobs
+
+        run_jobs(fill, range(bands), "Computing distances")
+
+
+def _are_bits(rows: Floats) -> bool:
+    return all(((part == 0) | (part == 1)).all() for part in (rows[0], rows))
+
+
+def _normalised(points: Floats, metric: str) -> Floats:
+    """Between rows of length 1, 1 − cosine is half the squared distance, which cannot cancel."""
+    rows = np.asarray(points, np.float64)
+    if metric == "seuclidean":
+        rows = (rows - rows[0]) / rows.std(axis=0, ddof=1)
+    if metric == "correlation":
+        rows = rows - rows[:, :1]  # So that a constant row is exactly 0, and has no direction.
+        rows = rows - rows.mean(axis=1, keepdims=True)
+    if metric in _ONE_MINUS:
+        rows = rows / np.abs(rows).max(axis=1, keepdims=True)
+        rows /= np.linalg.norm(rows, axis=1, keepdims=True)
+    return rows
+
+
+def _sizes(rows: Floats, metric: str) -> Floats:
+    ending = _COMPILED[metric][1]
+    if ending in (sums.TANIMOTO, sums.OVER_SIZES):
+        sizes: Floats = (
+            np.einsum("ij,ij->i", rows, rows) if ending == sums.TANIMOTO else rows.sum(1)
+        )
+        return sizes
+    divisor = rows.shape[1] if metric == "hamming" else 2 if metric in _ONE_MINUS else 1
+    return np.full(len(rows), float(divisor))
+
+
+def _by_scipy(points: Floats, metric: str) -> Floats:
+    from scipy.spatial.distance import pdist
+
+    out = new_distances(len(points))
+    with np.errstate(all="ignore"):
+        if metric == "mahalanobis":
+            return condensed(_whitened(points), "euclidean")
+        pdist(points, metric, out=out)
+    if metric in ("sokalsneath", "jensenshannon"):
+        # SciPy gives NaN for two empty rows, and for the root of a sum that rounds below 0.
+        out[np.isnan(out)] = 0
+    return out
+
+
+def _whitened(points: Floats) -> Floats:
+    centred = (points - points.mean(axis=0)) / points.std(axis=0)
+    if np.isfinite(centred).all():
+        _, spread, axes = np.linalg.svd(centred, full_matrices=False)
+        if len(points) > points.shape[1] and spread[-1] > 1e-7 * spread[0]:
+            # Unlike a BLAS product, einsum gives equal rows equal results.
+            white: Floats = np.einsum("ij,kj->ik", centred, axes) / spread
+            return white * float(np.sqrt(len(points) - 1))
+    raise InputError(
+        "--metric mahalanobis needs more items than columns, and no column that follows from the "
+        "others. Leave columns out with --exclude, or use seuclidean."
+    )

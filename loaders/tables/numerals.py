@@ -1,0 +1,72 @@
+"""Cells as numbers."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from dendrograph.engine.arrays import Bools, Floats
+from dendrograph.loaders.tables.rows import JOINT
+
+_WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "<na>", "null", "?"), math.nan)
+_WORDS |= {"true": 1.0, "false": 0.0}
+_SWAPPED_MARKS = str.maketrans(",.", ".,")
+_WITH_MARK = re.compile(rf"{JOINT}[-+−]?(\d+)([.,])(\d+)(?:[eE][-+]?\d+)? *(?={JOINT}|\Z)")
+
+
+def number(cell: str) -> float | None:
+    """Return a cell's value: NaN if it is missing, and None if it is text."""
+    if "_" in cell:  # Python would read 1_2 as 12.
+        return None
+    try:
+        return float(cell.replace("−", "-"))
+    except ValueError:
+        return _WORDS.get(cell.strip().lower())
+
+
+def is_number(cell: str) -> bool:
+    """Tell whether a cell is written as a number, with either decimal mark."""
+    return number(cell.replace(",", ".")) is not None and any(map(str.isdigit, cell))
+
+
+def numbers(cells: Sequence[str]) -> tuple[Floats, Bools]:
+    """Return the values of cells, with NaN for missing ones and text, and which are text."""
+    known = {cell: number(cell) for cell in set(cells)}
+    values = [known[cell] for cell in cells]
+    return np.array(values, np.float64), np.array([value is None for value in values], np.bool_)
+
+
+def number_grid(records: Sequence[str], width: int) -> tuple[Floats, Bools]:
+    """Return `numbers` for rows of joined cells, padded to `width` with missing values."""
+    values = np.full((len(records), width), np.nan)
+    is_text = np.zeros(values.shape, np.bool_)
+    swap = _has_decimal_commas(records)
+    for row, record in enumerate(records):
+        first, _, rest = (record.translate(_SWAPPED_MARKS) if swap else record).partition(JOINT)
+        value = number(first)
+        values[row, 0], is_text[row, 0] = value, value is None
+        cells = rest.split(JOINT) if rest else []
+        span = slice(1, len(cells) + 1)
+        try:
+            if "_" in rest:
+                raise ValueError
+            values[row, span] = cells
+        except ValueError:
+            values[row, span], is_text[row, span] = numbers(cells)
+    return values, is_text
+
+
+def _has_decimal_commas(records: Sequence[str]) -> bool:
+    """Tell whether most marks are commas, and some comma cannot be there to group thousands."""
+    with_commas = [record for record in records if record.find(",", record.find(JOINT)) > 0]
+    if not with_commas:
+        return False
+    commas = [parts for parts in _marked(with_commas) if parts[1] == ","]
+    return len(commas) > sum(parts[1] == "." for parts in _marked(records)) and any(
+        len(part) != 3 or len(whole) > 3 or whole.startswith("0") for whole, _, part in commas
+    )
+
+
+def _marked(records: Sequence[str]) -> list[tuple[str, str, str]]:
+    return [parts for record in records[:200] for parts in _WITH_MARK.findall(record[:5000])]

@@ -1,0 +1,143 @@
+"""A delimited text file or a spreadsheet as rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from dendrograph.engine.errors import InputError
+from dendrograph.loaders import text
+from dendrograph.loaders.tables.limits import MAX_COLUMNS, check_items, check_shape
+from dendrograph.loaders.tables.workbooks import sheet_rows
+
+JOINT = "\0"
+_SEPARATORS = "\t;,|"
+_SAMPLED_LINES = 30
+_NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\s*")
+
+
+class Origin(NamedTuple):
+    """Where an input came from: its name in messages, and what a run records of it."""
+
+    shown: str
+    source: str
+    stem: str
+    checksum: str
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The rows that are not empty.
+
+    Attributes
+    ----------
+    records
+        Each row's cells, joined by `JOINT`: a string for each cell would take ten times the
+        memory. Empty cells at the end of a row are left off.
+    lines
+        The line on which each row starts.
+    lengths
+        How many cells each row has as written, the empty ones included.
+    """
+
+    origin: Origin
+    records: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def cells(self, row: int) -> list[str]:
+        return [cell.strip() for cell in self.records[row].split(JOINT)]
+
+    def width(self, row: int) -> int:
+        return self.records[row].count(JOINT) + 1
+
+    def place(self, row: int) -> str:
+        return f"{self.origin.shown}, line {self.lines[row]}"
+
+    def after(self, rows: int) -> "Rows":
+        return Rows(self.origin, self.records[rows:], self.lines[rows:], self.lengths[rows:])
+
+
+def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool = False) -> Rows:
+    """Read a file. If its rows `are_items`, stop as soon as they are too many."""
+    data = text.read_bytes(path)
+    where = text.shown(path)
+    rows = Rows(Origin(where, text.source_name(path), text.stem(path), text.checksum(data)))
+    if is_workbook := data.startswith(b"PK\x03\x04"):
+        numbered = sheet_rows(data, sheet, where)
+    elif sheet is not None:
+        raise InputError(f"{where} is not an xlsx workbook. Leave --sheet out.")
+    elif JOINT in text.decoded(data, path):
+        raise InputError(f"{where} holds NUL characters. Save it as UTF-8 text or as xlsx.")
+    else:
+        numbered = _delimited_rows(data, where)
+    widest = 0
+    for line, cells in numbered:
+        if record := JOINT.join(cells).rstrip(JOINT + " \t\xa0"):
+            rows.records.append(record)
+            rows.lines.append(line)
+            rows.lengths.append(len(cells))
+            widest = max(widest, len(cells))
+            if len(rows.lines) % 256 == 0:
+                check_shape(len(rows), widest, where)
+                if are_items:
+                    check_items(len(rows) - _SAMPLED_LINES, where)
+    check_shape(len(rows), widest, where)
+    if not rows:
+        raise InputError(f"{where} is empty. Give a table or a matrix.")
+    if is_workbook:
+        rows.lengths[:] = [widest] * len(rows)
+    if margin := min(len(record) - len(record.lstrip(JOINT)) for record in rows.records):
+        rows.records[:] = [record[margin:] for record in rows.records]
+        rows.lengths[:] = [length - margin for length in rows.lengths]
+    return rows
+
+
+def _lines(data: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
+
+
+def _delimited_rows(data: bytes, where: str) -> Iterator[tuple[int, list[str]]]:
+    separator = _separator(filter(str.strip, _lines(data)))
+
+    def tidied() -> Iterator[str]:
+        for line in _lines(data):
+            if separator == " ":
+                line = line.replace("\t", " ")
+            if len(line) > MAX_COLUMNS:
+                check_shape(1, len(re.findall(f"[{separator}] *", line[: 40 * MAX_COLUMNS])), where)
+            yield "\n" if line.startswith("```") else line.strip(" \n") + "\n"
+
+    reader = csv.reader(tidied(), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{where}, line {line}: this row cannot be split into cells ({error}). Close its "
+            'quotes, and write a quote inside quotes as "".'
+        ) from None
+
+
+def _separator(lines: Iterable[str]) -> str:
+    """Of the marks that split most lines, return the one that sets most numbers apart.
+
+    `csv.Sniffer` wants rows of equal length, which titles and triangular matrices lack.
+    """
+    sample = [re.sub('"[^"]*"', "x", line[:2000]) for line in islice(lines, _SAMPLED_LINES)]
+    sample = [line.strip(" \n") for line in sample if not line.startswith("#")] or sample
+    scores = {}
+    for mark in _SEPARATORS:
+        split = [line.split(mark) for line in sample if mark in line.rstrip()]
+        if split and 2 * len(split) >= len(sample):
+            numbers = sum(bool(_NUMBER.fullmatch(cell)) for row in split for cell in row[1:50])
+            scores[mark] = (numbers, len(split))
+    return max(scores, key=scores.__getitem__, default=" ")
