@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.identity import item_key, key_id
@@ -82,6 +83,13 @@ class ClusterTable:
         rows = np.flatnonzero((self.bits == bits).all(axis=1))
         return int(rows[0]) if rows.size else None
 
+    def find_all(self, bits: Bits) -> Ints:
+        """Return the row of each cluster in a bit matrix, or -1."""
+        own, asked = _as_text(self.bits), _as_text(bits)
+        order = np.argsort(own)
+        rows = order[np.searchsorted(own, asked, sorter=order) % len(self)]
+        return np.where(own[rows] == asked, rows, -1)
+
     def take(self, rows: Ints | Bools) -> "ClusterTable":
         columns = ("bits", "frequency", "low", "high", "certain", "min_height", "max_height")
         taken: dict[str, Any] = {name: getattr(self, name)[rows] for name in columns}
@@ -89,9 +97,18 @@ class ClusterTable:
 
     def ranked(self) -> "ClusterTable":
         """Order the rows commonest first, then smallest first, then by their members."""
-        members = np.ascontiguousarray(~_FIRST_ITEM_HIGHEST[self.bits.view(np.uint8)])
-        as_text = members.view(f"S{members.shape[1]}").ravel()
-        return self.take(np.lexsort((as_text, self.size, ~self.certain, -self.frequency)))
+        return self.take(self.ranking)
+
+    @cached_property
+    def ranking(self) -> Ints:
+        """The rows in the order of `ranked`."""
+        members = _as_text(~_FIRST_ITEM_HIGHEST[np.ascontiguousarray(self.bits).view(np.uint8)])
+        return np.lexsort((members, self.size, ~self.certain, -self.frequency))
+
+
+def _as_text(matrix: NDArray[Any]) -> NDArray[np.bytes_]:
+    """View each row as one string of bytes, which numpy can sort and compare."""
+    return np.ascontiguousarray(matrix).view(f"S{matrix.shape[1] * matrix.itemsize}").ravel()
 
 
 _FIRST_ITEM_HIGHEST = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")

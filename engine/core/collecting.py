@@ -7,7 +7,10 @@ import numpy as np
 
 from dendrograph.engine.core.collection import Collection, Instance
 from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.proximities import Setting
+from dendrograph.engine.core.run import Kind, Run
 from dendrograph.engine.core.subtrees import SubtreeTable, intern_tree
+from dendrograph.engine.trees.intervals import share_interval
 
 
 def collect(
@@ -32,8 +35,9 @@ def collect(
     )
     every = np.concatenate(nodes)
     summed = np.bincount(every, np.concatenate([tree.height for tree in trees]))
-    height = summed.astype(np.float64) / np.bincount(every)
-    collection = Collection(labels, table.dag(), roots, repeats * 1.0, height, sample=sample)
+    height = np.asarray(summed / np.bincount(every), np.float64)
+    weights = repeats.astype(np.float64)
+    collection = Collection(labels, table.dag(), roots, weights, height, sample=sample)
     if names is None:
         return collection
     instances = []
@@ -43,3 +47,20 @@ def collect(
         lengths = length[collection.preorder(root)[0]]
         instances.append(Instance(root, names[i], lengths, details[i] if details else {}))
     return replace(collection, instances=tuple(instances))
+
+
+def listed_run(
+    kind: Kind,
+    name: str,
+    method: Mapping[str, Setting],
+    collection: Collection,
+    notes: Sequence[str] = (),
+) -> Run:
+    """Return the run that consists of `collection`. A sample's frequencies get intervals."""
+    table = collection.clusters
+    if collection.sample:
+        certain = table.size >= len(table.labels) - (not collection.rooted)
+        low, high = np.where(certain, np.nan, share_interval(table.frequency, collection.total))
+        table = replace(table, low=low, high=high, certain=certain)
+    count = collection.roots.size
+    return Run(kind, name, method, table, count, listed=collection, notes=tuple(notes))

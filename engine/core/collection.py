@@ -7,12 +7,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from dendrograph.engine.arrays import Bits, Floats, Ints
+from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.cluster_table import ClusterTable, item_keys
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.folds import preorder, sum_down, sum_up
-from dendrograph.engine.core.subtrees import Dag
+from dendrograph.engine.core.regions import Regions, find_regions
+from dendrograph.engine.core.subtrees import Dag, SubtreeTable
 from dendrograph.engine.identity import KEY_MODULUS, item_digest, subtree_digest
 
 
@@ -109,19 +110,31 @@ class Collection:
     @cached_property
     def cluster(self) -> Ints:
         """By subtree: its cluster's row in `clusters`."""
-        keys = self.keys[self.dag.items :]
-        order = np.lexsort(keys.T)
-        fresh = np.r_[True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1)]
-        cluster = np.empty(self.subtrees, np.int64)
-        cluster[order] = np.cumsum(fresh) - 1
-        return cluster
+        slot = np.full(2 << self.subtrees.bit_length(), -1, np.int32)
+        return _numbered(self.keys[self.dag.items :], slot)
+
+    @cached_property
+    def certain(self) -> Bools:
+        """By row of `clusters`: whether every one of these dendrograms holds it."""
+        holders = self._held(np.ones(self.roots.size))[self.dag.items :]
+        certain: Bools = np.bincount(self.cluster, holders) == self.roots.size
+        return certain
+
+    @cached_property
+    def regions(self) -> Regions:
+        """The subtrees under each certain cluster."""
+        certain = np.r_[np.zeros(self.dag.items, np.bool_), self.certain[self.cluster]]
+        return find_regions(self.dag, int(self.roots[0]), certain)
+
+    @cached_property
+    def table(self) -> SubtreeTable:
+        """The subtrees, indexed by their children."""
+        return SubtreeTable.of(self.dag)
 
     @cached_property
     def clusters(self) -> ClusterTable:
         """Every cluster with its `f_s` among these dendrograms, without intervals."""
-        items, rows = self.dag.items, int(self.cluster.max()) + 1
-        holders = np.bincount(self.cluster, self._held(np.ones(self.roots.size))[items:])
-        certain = holders == self.roots.size
+        items, rows, certain = self.dag.items, self.certain.size, self.certain
         frequency = np.bincount(self.cluster, self.count[items:]) / self.total
         unknown = np.full(rows, np.nan)
         lowest, highest = unknown.copy(), unknown.copy()
@@ -168,6 +181,25 @@ class Collection:
         value = np.zeros(self.dag.items + self.subtrees)
         value[self.roots] = weights
         return sum_down(self.dag, value)
+
+
+@kernel
+def _numbered(keys: Ints, slot: Ints) -> Ints:
+    """Number the distinct rows of two random `keys` in order of first use. `slot` starts at -1."""
+    number = np.empty(len(keys), np.int64)
+    distinct = 0
+    for row in range(len(keys)):
+        place = keys[row, 0] & (slot.size - 1)
+        while slot[place] >= 0 and (
+            keys[slot[place], 0] != keys[row, 0] or keys[slot[place], 1] != keys[row, 1]
+        ):
+            place = (place + 1) & (slot.size - 1)
+        if slot[place] < 0:
+            slot[place], number[row] = row, distinct
+            distinct += 1
+        else:
+            number[row] = number[slot[place]]
+    return number
 
 
 @kernel

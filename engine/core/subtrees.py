@@ -34,6 +34,12 @@ class SubtreeTable(NamedTuple):
         none = np.zeros(0, np.int32)
         return cls(items, np.zeros(1, np.int64), np.zeros(1, np.int64), none, none)
 
+    @classmethod
+    def of(cls, dag: Dag) -> "SubtreeTable":
+        """Return a table that holds the subtrees of `dag` under the same numbers."""
+        used = np.array([dag.start.size - 1])
+        return cls(dag.items, used, dag.start, dag.child, np.zeros(0, np.int32)).with_room(1, 1)
+
     def with_room(self, subtrees: int, children: int) -> "SubtreeTable":
         """Return a table that can take this many more subtrees and child links."""
         used = int(self.used[0])
@@ -60,18 +66,18 @@ def _longer(array: Ints, size: int) -> Ints:
 
 
 @step
-def _slot_of(table: SubtreeTable, begin: int, end: int) -> int:
-    """Return the slot that holds, or would hold, the children `table.child[begin:end]`."""
+def _slot_of(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
+    """Return the slot that holds, or would hold, the ascending `children[begin:end]`."""
     code = 0
     for i in range(begin, end):
-        code = (code + table.child[i] + 1) * 0x2545F4914F6CDD1D
+        code = (code + children[i] + 1) * 0x2545F4914F6CDD1D
         code ^= code >> 29
     slot = code & (table.slot.size - 1)
     while table.slot[slot] >= 0:
         first = table.start[table.slot[slot]]
         if table.start[table.slot[slot] + 1] - first == end - begin:
             i = 0
-            while i < end - begin and table.child[first + i] == table.child[begin + i]:
+            while i < end - begin and table.child[first + i] == children[begin + i]:
                 i += 1
             if i == end - begin:
                 break
@@ -79,10 +85,25 @@ def _slot_of(table: SubtreeTable, begin: int, end: int) -> int:
     return slot
 
 
+@step
+def _sort(nodes: Ints, begin: int, end: int) -> None:
+    """Shell's sort, which is one comparison for two children and still quick for thousands."""
+    gap = end - begin
+    while gap > 1:
+        gap = (gap + 1) // 3
+        for i in range(begin + gap, end):
+            node, place = nodes[i], i
+            while place >= begin + gap and nodes[place - gap] > node:
+                nodes[place] = nodes[place - gap]
+                place -= gap
+            nodes[place] = node
+
+
 @kernel
 def _index(table: SubtreeTable) -> None:
     for subtree in range(table.used[0]):
-        table.slot[_slot_of(table, table.start[subtree], table.start[subtree + 1])] = subtree
+        begin, end = table.start[subtree], table.start[subtree + 1]
+        table.slot[_slot_of(table, table.child, begin, end)] = subtree
 
 
 @step
@@ -93,18 +114,33 @@ def intern(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
     """
     used = table.used[0]
     first = table.start[used]
-    for i in range(end - begin):  # Insertion sort: nearly every node has two children.
-        place = first + i
-        while place > first and table.child[place - 1] > children[begin + i]:
-            table.child[place] = table.child[place - 1]
-            place -= 1
-        table.child[place] = children[begin + i]
-    slot = _slot_of(table, first, first + end - begin)
+    last = first + end - begin
+    for i in range(end - begin):
+        table.child[first + i] = children[begin + i]
+    _sort(table.child, first, last)
+    slot = _slot_of(table, table.child, first, last)
     if table.slot[slot] < 0:
         table.slot[slot] = used
-        table.start[used + 1] = first + end - begin
+        table.start[used + 1] = last
         table.used[0] = used + 1
     return int(table.items + table.slot[slot])
+
+
+@kernel
+def find_all(table: SubtreeTable, dag: Dag, items: Ints) -> Ints:
+    """Return the table's node for each node of `dag`, or -1, given its `items` in the table."""
+    node = np.empty(dag.items + dag.start.size - 1, np.int32)
+    children = np.empty(dag.child.size, np.int32)
+    for item in range(dag.items):
+        node[item] = items[item]
+    for subtree in range(dag.start.size - 1):
+        begin, end = dag.start[subtree], dag.start[subtree + 1]
+        for link in range(begin, end):
+            children[link] = node[dag.child[link]]
+        _sort(children, begin, end)
+        found = table.slot[_slot_of(table, children, begin, end)]
+        node[dag.items + subtree] = table.items + found if found >= 0 else -1
+    return node
 
 
 @kernel

@@ -1,0 +1,197 @@
+"""Writing Newick."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dendrograph.engine.arrays import Bytes, Floats, Ints
+from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.core.collection import Collection
+from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.folds import preorder
+from dendrograph.engine.core.subtrees import Dag
+from dendrograph.engine.query import quoted
+
+_CHUNK_BYTES = 1 << 22
+_OPEN, _COMMA, _CLOSE = b"(,)"
+
+
+class _Pieces(NamedTuple):
+    """Piece `i` is `text[start[i]:start[i + 1]]`: the labels, what surrounds a tree, the rest."""
+
+    text: Bytes
+    start: Ints
+
+
+def newick_label(label: str) -> str:
+    """Quote a label unless every Newick and NEXUS reader takes it as written.
+
+    That rules out `_`, which outside quotes stands for a space.
+    """
+    return label if re.fullmatch(r"(?:[^\W_]|\.)+", label) else "'" + label.replace("'", "''") + "'"
+
+
+def newick_chunks(
+    collection: Collection, *, before: str = "[&R] ", names: Sequence[str] | None = None
+) -> Iterator[bytes]:
+    """Yield each distinct dendrogram as a line of UTF-8, with heights as branch lengths."""
+    dag, height = _by_least_item(collection.dag), collection.height
+    lengths = np.repeat(height[dag.items :], np.diff(dag.start)) - height[dag.child]
+    distinct = np.unique(lengths)
+    pieces = [*(names or map(newick_label, collection.labels)), before, ";\n"]
+    branch = len(pieces) + np.searchsorted(distinct, lengths)
+    # A difference of heights carries their rounding noise in its last digits.
+    pieces += [f":{length:.12g}" if length == length else "" for length in distinct.tolist()]
+    for text, _ in _written(dag, collection.roots, pieces, branch):
+        yield text
+
+
+def subtree_texts(collection: Collection, nodes: Ints) -> list[str]:
+    """Write subtrees without lengths, as a cluster is asked for."""
+    dag = _by_least_item(collection.dag)
+    pieces = [*map(quoted, collection.labels), "", ""]
+    branch = np.full(dag.child.size, dag.items)
+    return [
+        text[begin:end].decode()
+        for text, ends in _written(dag, nodes, pieces, branch)
+        for begin, end in zip([0, *ends], ends, strict=False)
+    ]
+
+
+def tree_newick(tree: Dendrogram, marks: Mapping[int, str] | None = None) -> str:
+    """Write one dendrogram, with heights as branch lengths and `marks` after those nodes."""
+    order, above = drawing_order(tree)
+    lengths = (tree.height[tree.parent] - tree.height)[order]
+    lengths[0] = np.nan
+    names = [*map(newick_label, tree.labels), *[""] * (order.size - len(tree.labels))]
+    for node, mark in (marks or {}).items():
+        names[node] += mark
+    return preorder_newick([names[node] for node in order.tolist()], above, lengths, ".12g")
+
+
+def preorder_newick(names: Sequence[str], above: Ints, lengths: Floats, form: str = "") -> str:
+    """Write a tree given in pre-order: each node's name, its parent's place and its branch."""
+    texts = [
+        f"{name}:{length:{form}}" if length == length else name
+        for name, length in zip(names, lengths.tolist(), strict=True)
+    ]
+    written, opened = [], [-1]
+    for place, following in enumerate([*above[1:].tolist(), -1]):
+        if following == place:
+            written.append("(")
+            opened.append(place)
+            continue
+        written.append(texts[place])
+        while opened[-1] != following:
+            written += (")", texts[opened.pop()])
+        written.append("," if following >= 0 else ";")
+    return "".join(written)
+
+
+def drawing_order(tree: Dendrogram) -> tuple[Ints, Ints]:
+    """Return the nodes in pre-order, children by their least item, and each parent's place."""
+    items = len(tree.labels)
+    start = np.r_[0, np.cumsum(np.bincount(tree.parent[:-1])[items:])]
+    child = np.argsort(tree.parent[:-1], kind="stable").astype(np.int32)
+    return preorder(_by_least_item(Dag(items, start, child)), tree.parent.size - 1)
+
+
+def _by_least_item(dag: Dag) -> Dag:
+    """Order children by their least item, so that a subtree has one spelling everywhere."""
+    owner = np.repeat(np.arange(dag.start.size - 1), np.diff(dag.start))
+    order = np.argsort(owner * dag.items + _least_items(dag)[dag.child], kind="stable")
+    return dag._replace(child=dag.child[order])
+
+
+def _written(
+    dag: Dag, roots: Ints, texts: Sequence[str], branch: Ints
+) -> Iterator[tuple[bytes, list[int]]]:
+    """Yield the text of `roots` in chunks, with where each tree ends in its chunk."""
+    encoded = [text.encode() for text in texts]
+    start = np.cumsum([0, *map(len, encoded)])
+    pieces = _Pieces(np.frombuffer(b"".join(encoded), np.uint8), start)
+    width = _widths(dag, start, branch)
+    roots = np.asarray(roots, np.int64)
+    ends = np.cumsum(width[roots] + (start[dag.items + 2] - start[dag.items]))
+    seen = np.full(width.size, -1)
+    first = offset = 0
+    while first < roots.size:
+        last = min(int(np.searchsorted(ends, offset + _CHUNK_BYTES)) + 1, roots.size)
+        out = np.empty(ends[last - 1] - offset, np.uint8)
+        _write(dag, roots[first:last], pieces, branch, width, seen, offset, out)
+        yield out.tobytes(), (ends[first:last] - offset).tolist()
+        first, offset = last, int(ends[last - 1])
+
+
+@kernel
+def _least_items(dag: Dag) -> Ints:
+    least = np.arange(dag.items + dag.start.size - 1)
+    for subtree in range(dag.start.size - 1):
+        for link in range(dag.start[subtree], dag.start[subtree + 1]):
+            least[dag.items + subtree] = min(least[dag.items + subtree], least[dag.child[link]])
+    return least
+
+
+@kernel
+def _widths(dag: Dag, start: Ints, branch: Ints) -> Ints:
+    """Return the bytes in each node's text."""
+    width = np.ones(dag.items + dag.start.size - 1, np.int64)
+    for item in range(dag.items):
+        width[item] = start[item + 1] - start[item]
+    for subtree in range(dag.start.size - 1):
+        for link in range(dag.start[subtree], dag.start[subtree + 1]):
+            length = start[branch[link] + 1] - start[branch[link]]
+            width[dag.items + subtree] += width[dag.child[link]] + length + 1
+    return width
+
+
+@step
+def _copy(source: Bytes, begin: int, size: int, out: Bytes, place: int) -> int:
+    for i in range(size):  # Unsigned indices cannot wrap round, which lets the loop vectorise.
+        out[np.uint64(place + i)] = source[np.uint64(begin + i)]
+    return place + size
+
+
+@step
+def _put(pieces: _Pieces, piece: int, out: Bytes, place: int) -> int:
+    begin = pieces.start[piece]
+    return _copy(pieces.text, begin, pieces.start[piece + 1] - begin, out, place)
+
+
+@kernel
+def _write(
+    dag: Dag,
+    roots: Ints,
+    pieces: _Pieces,
+    branch: Ints,
+    width: Ints,
+    seen: Ints,
+    offset: int,
+    out: Bytes,
+) -> None:
+    """Fill `out`, which starts at `offset` of the whole text.
+
+    `seen` has where each subtree was last written. One that is already in `out` is copied.
+    """
+    stack = np.empty((dag.items, 2), np.int64)
+    end = 0
+    for root in roots:
+        stack[0, 0], stack[0, 1], depth = root, _put(pieces, dag.items, out, end), 1
+        end = _put(pieces, dag.items + 1, out, stack[0, 1] + width[root])
+        while depth:
+            depth -= 1
+            node, place = stack[depth, 0], stack[depth, 1]
+            if node < dag.items:
+                _put(pieces, node, out, place)
+            elif seen[node] >= offset:
+                _copy(out, seen[node] - offset, width[node], out, place)
+            else:
+                seen[node], mark = offset + place, _OPEN
+                for link in range(dag.start[node - dag.items], dag.start[node - dag.items + 1]):
+                    out[place], mark = mark, _COMMA
+                    stack[depth, 0], stack[depth, 1] = dag.child[link], place + 1
+                    depth += 1
+                    place = _put(pieces, branch[link], out, place + 1 + width[dag.child[link]])
+                out[place] = _CLOSE
