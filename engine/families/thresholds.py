@@ -1,0 +1,58 @@
+"""The preliminary analysis: how the number of groups falls as τ grows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats
+from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.families.proximity import NOISE
+from dendrograph.engine.families.reduction import merge_levels, reach
+
+ROUND_VALUES = (1, 1.5, 2, 3, 5, 7)
+MOST_PROPOSED = 5
+
+
+def group_counts(trees: Sequence[Dendrogram], taus: Floats) -> Floats:
+    """Return the number of groups of each tree, a row, at each threshold, a column."""
+    counts = []
+    for tree in trees:
+        # A node is a group from its own level until its parent's.
+        level = merge_levels(tree)
+        begun = np.searchsorted(np.sort(level), reach(taus), "right")
+        counts.append(
+            begun - np.searchsorted(np.sort(level[tree.parent[:-1]]), reach(taus), "right")
+        )
+    return np.array(counts, np.float64)
+
+
+def ladder(trees: Sequence[Dendrogram]) -> Floats:
+    """Return the round thresholds from just below the first merge to just above the last."""
+    levels = np.concatenate([merge_levels(tree) for tree in trees])
+    levels = levels[np.isfinite(levels)]
+    levels = levels[levels > NOISE * levels.max()]
+    low, high = (levels.min(), levels.max()) if levels.size else (0.1, 0.1)
+    powers = range(int(np.floor(np.log10(low))) - 1, int(np.floor(np.log10(high))) + 2)
+    rungs = np.array([float(f"{value}e{power}") for power in powers for value in ROUND_VALUES])
+    first, last = np.searchsorted(reach(rungs), [low, high])
+    return rungs[first - 1 : last + 1]
+
+
+def proposed(trees: Sequence[Dendrogram]) -> tuple[float, ...]:
+    """Return the middle few round thresholds that leave between 2 and 2√n groups on average.
+
+    If there is none, return the one that comes closest.
+    """
+    items, rungs = len(trees[0].labels), ladder(trees)
+    groups = group_counts(trees, rungs).mean(axis=0)
+    miss = np.abs(np.log(groups / np.clip(groups, 2, max(2, min(2 * items**0.5, items - 1)))))
+    fitting = rungs[miss == 0] if (miss == 0).any() else rungs[[miss.argmin()]]
+    skipped = max(0, fitting.size - MOST_PROPOSED + 1) // 2
+    return tuple(fitting[skipped : skipped + MOST_PROPOSED].tolist())
+
+
+def hint(groups: float, joined: float, items: int) -> str | None:
+    """Say if nearly all of Λ is 0 or maximal, given the mean groups and share of pairs joined."""
+    if joined > 0.9:
+        return "too inclusive"
+    return "too selective" if joined < 0.01 and groups > items / 2 else None
