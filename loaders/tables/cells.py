@@ -117,7 +117,7 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 def first_cell(marked: Bools) -> tuple[int, int]:
     """Return the row and column of the first marked cell."""
-    return divmod(int(marked.argmax()), marked.shape[1])
+    return divmod(int(marked.argmax()), int(marked.shape[1]))
 
 
 def read_cells(source: Any, sheet: str | None = None, header: bool | None = None) -> Cells:
@@ -133,13 +133,13 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
     """Set the body of a file apart from its titles, header and totals."""
     notes = []
     if titles := title_rows(rows):
-        rows = rows.after(titles)
+        rows = rows.after(titles).without_margin()
         notes.append(f"Skipped what stands above line {rows.lines[0]} as a title.")
     headed = has_header(rows) if header is None else header
     body = rows.after(headed)
     if not body:
         raise InputError(f"{rows.place(0)}: there is nothing below this header. Give some rows.")
-    names = _names(rows) if headed else [""] * max(map(body.width, range(len(body))))
+    names = _names(rows, ragged) if headed else [""] * max(map(body.width, range(len(body))))
     labels = [record.partition(JOINT)[0] for record in body.records]
     _check_widths(body, len(names), ragged or names_agree(names[1:], labels))
     check_shape(len(body), len(names), rows.origin.shown)
@@ -164,12 +164,12 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
     )
 
 
-def _names(rows: Rows) -> list[str]:
+def _names(rows: Rows, ragged: bool) -> list[str]:
     names = rows.cells(0)
     widths = Counter(map(rows.width, range(1, len(rows))))
     longer = sum(length > rows.lengths[0] for length in rows.lengths[1:])
     one_short = rows.lengths[0] == len(names) == max(widths) - 1
-    if names[0] and one_short and 2 * longer >= len(rows) - 1:
+    if names[0] and one_short and (ragged or 2 * longer >= len(rows) - 1):
         return ["", *names]  # R writes no name above the labels.
     return names + [""] * (min(max(widths), rows.lengths[0]) - len(names))
 
@@ -199,7 +199,7 @@ def _array_cells(array: NDArray[Any]) -> Cells:
         raise InputError(f"The array has {array.ndim} dimensions. Give one row for each item.")
     array = np.ma.filled(array.astype(np.float64), np.nan) if np.ma.is_masked(array) else array
     grid = np.ascontiguousarray(array[:, None] if array.ndim == 1 else array)
-    check_shape(*grid.shape, "The array")
+    check_shape(len(grid), grid.shape[1], "The array")
     content = checksum(f"{grid.shape}{grid.dtype}".encode(), grid.reshape(-1).view(np.uint8).data)
     return Cells(
         Origin("The array", "array", "table", content),
@@ -222,7 +222,7 @@ def _frame_cells(source: Any) -> Cells:
             f"Cannot read a table from this {type(source).__name__}. Give a path, a DataFrame or "
             "an array with one row for each item."
         ) from None
-    check_shape(*frame.shape, "The DataFrame")
+    check_shape(len(frame), frame.shape[1], "The DataFrame")
     numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
     named = not isinstance(frame.columns, pd.RangeIndex)
     header = [str(name).strip() * named for name in frame.columns]

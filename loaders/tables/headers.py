@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
+from dendrograph.loaders.tables.limits import MAX_TITLES
 from dendrograph.loaders.tables.numerals import is_number, number
 from dendrograph.loaders.tables.rows import JOINT, Rows
 
@@ -24,16 +25,23 @@ def names_agree(first: Sequence[str], second: Sequence[str]) -> bool:
 
 def title_rows(rows: Rows) -> int:
     """Return how many rows stand above the table: titles, comments and names of column groups."""
-    width = max(map(rows.width, range(len(rows) // 2, len(rows))))
-    for row in range(len(rows) - 1):
+    lower_half = range(len(rows) // 2, len(rows))
+    width = max(map(rows.width, lower_half))
+    longest = max(rows.lengths[row] for row in lower_half)
+    for row in range(min(len(rows) - 1, MAX_TITLES)):
         cells = rows.cells(row)
-        filled = sum(map(bool, cells))
-        lone = len(cells) == 1 and width > 1 + (rows.lengths[row] == 1 and _is_r_header(rows, row))
-        # A header names every column but perhaps the first, and no second header follows it.
-        partial = filled < width - 1 or cells[0].startswith("#") or len(cells) < width
-        if not (lone or (partial and not _has_numbers(cells) and _may_be_header(rows, row + 1))):
-            return row
-    return len(rows) - 1
+        if cells[0].startswith("#") and (_is_wordy(rows, row + 1) or _is_comment(rows, row)):
+            continue
+        # A header names every column but perhaps the first, for which R writes no cell at all.
+        as_r = rows.lengths[row] == len(cells) == width - 1 and not _is_wordy(rows, row + 1)
+        if as_r or (width <= len(cells) <= longest and cells.count("") <= len(cells) - width + 1):
+            if _is_wordy(rows, row) or not cells[0]:
+                return row
+            break
+    row = 0
+    while row < len(rows) - 1 and (rows.width(row) == 1 < width or _is_comment(rows, row)):
+        row += 1
+    return row
 
 
 def has_header(rows: Rows) -> bool:
@@ -51,10 +59,9 @@ def has_header(rows: Rows) -> bool:
             return True
     elif not _recurs(rows):
         return True
-    square = ", or --distances if this is a matrix" * (len(rows) in (len(names), len(first)))
     raise InputError(
         f"{rows.place(0)}: the first row ({', '.join(first[:4])[:80]}) could hold column names or "
-        f"an item. Add --header or --no-header{square}."
+        "an item. Add --header or --no-header, or --distances if this is a matrix."
     )
 
 
@@ -74,27 +81,19 @@ def _names_the_rows(rows: Rows) -> bool:
     return names_agree(first[-len(labels) :], labels)
 
 
-def _has_numbers(cells: Sequence[str]) -> bool:
-    return sum(map(is_number, cells[1:])) > (len(cells) < 3 or cells[0].startswith("#")) * len(
-        cells
-    )
-
-
-def _may_be_header(rows: Rows, row: int) -> bool:
-    """Tell whether a row is free of numbers, in a table that is not, or is itself a title."""
+def _is_wordy(rows: Rows, row: int) -> bool:
     cells = rows.cells(row)
-    if not cells[0] or cells[0].startswith("#") or len(cells) == 1:
-        return True
-    above = rows.cells(row - 1)
-    far_shorter = len(above) < len(cells) - 1 or above[0].startswith("# ")
-    numeric = any(map(is_number, rows.cells(len(rows) - 1)[1:]))
-    return not any(map(is_number, cells[1:])) and (numeric or far_shorter)
+    names = cells[1:] or cells
+    return not any(map(is_number, names)) and any(number(name) is None for name in names)
 
 
-def _is_r_header(rows: Rows, row: int) -> bool:
-    """R writes no name above the labels, so the header of one column is a lone cell."""
-    below = rows.cells(row + 1)
-    return len(below) == 2 and is_number(below[1]) and not rows.records[row].startswith("#")
+def _is_comment(rows: Rows, row: int) -> bool:
+    """`#1` may be a label and `#OTU ID` a header, so a comment must not fit the table."""
+    return (
+        rows.records[row].startswith("#")
+        and rows.lengths[row] != rows.lengths[-1]
+        and (rows.lengths[row] != rows.lengths[row + 1] or rows.records[row + 1].startswith("#"))
+    )
 
 
 def _count_up(names: Sequence[str]) -> bool:
@@ -110,7 +109,5 @@ def _recurs(rows: Rows) -> bool:
         return False
     for row in range(1, min(len(rows), 100)):
         cells = rows.cells(row)
-        if cells == rows.cells(0):
-            continue
         unseen = {k: name for k, name in unseen.items() if cells[k : k + 1] != [name]}
     return not unseen

@@ -6,6 +6,8 @@ MAX_ITEMS = 30_000  # Their distances alone take 3.6 GB.
 MAX_COLUMNS = 1_000_000
 MAX_ROWS = 20_000_000  # For lists of pairs, and tables whose columns are the items.
 MAX_CELLS = 250_000_000
+MAX_VALUE = 1e60  # A metric may square a value, and a linkage square it again.
+MAX_TITLES = 100  # Rows above the header.
 MAX_LABEL = 1_000  # In characters; a key of a Neo4j index holds about 8,000 bytes.
 
 

@@ -30,7 +30,7 @@ def file_matrix(rows: Rows, header: bool | None) -> Matrix:
         row, count = counted
         return Matrix(rows.origin, *labelled_rows(rows.after(row + 1), count))
     titles = title_rows(rows)
-    body = rows.after(titles)
+    body = rows.after(titles).without_margin()
     headed = is_matrix_header(body) if header is None else header
     widths = set(map(body.width, range(len(body))))
     if headed or widths == {len(body)} or (widths == {3} and len(body) != 2):

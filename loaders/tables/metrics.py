@@ -56,10 +56,10 @@ def condensed(points: Floats, metric: str) -> Floats:
     if term != sums.LARGEST_GAP and _are_bits(rows):
         packed = np.packbits(rows != 0, axis=1)
         rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
-        term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)  # type: ignore[assignment]
-    tiles, fill, out = sums.tiled(rows), sums.band_kernel(term), new_distances(count)
-    terms = out.size * (tiles.shape[1] + 30)
-    _in_bands(lambda band: fill(tiles, band, ending, sizes, out), len(tiles), terms)
+        term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)
+    tiles, out = sums.tiled(rows), new_distances(count)
+    terms = out.size * (rows.shape[1] + 30)
+    _in_bands(partial(sums.fill_band, term, ending, tiles, sizes, out), len(tiles), terms)
     return out
 
 

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats
+from dendrograph.engine.arrays import Bools, Floats
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.cells import Cells, Texts, brief, first_cell, listed
 from dendrograph.loaders.tables.labels import are_row_numbers, sorted_labels
@@ -159,8 +159,9 @@ def _bit_strings(cells: Cells, columns: list[int], metric: str) -> Floats | None
 def _values(cells: Cells, columns: list[int], options: TableOptions) -> Floats:
     if options.metric == "hamming":
         return _categories(cells, columns)
-    wordy = cells.is_text.any(axis=0) & np.isnan(cells.values).all(axis=0)
-    if texts := [k for k in columns if wordy[k] and not _spelt_oddly(cells, k)][:9]:
+    wordy = np.intersect1d(np.flatnonzero(cells.is_text.any(axis=0)), columns)
+    wordy = wordy[np.isnan(cells.values[:, wordy]).all(axis=0)][:8]
+    if texts := [k for k in wordy.tolist() if not _spelt_oddly(cells, k)]:
         names = [cells.header[k] or cells.title(k) for k in texts]
         raise InputError(
             f"{cells.origin.shown}: column {listed(names)} holds text, not numbers. Leave it out "
@@ -213,20 +214,20 @@ def _without_missing(table: Observations, rule: str) -> Observations:
         note = f"Left out for their missing values: {listed(names[gone].tolist())}."
         table = replace(table, labels=tuple(names[~gone]), values=table.values[~gone])
         return replace(table, notes=(*table.notes, note))
-    return without_columns(table, missing.any(axis=0).tolist(), "missing values")
+    return without_columns(table, np.asarray(missing.any(axis=0)), "missing values")
 
 
-def without_columns(table: Observations, gone: list[bool], reason: str) -> Observations:
+def without_columns(table: Observations, gone: Bools, reason: str) -> Observations:
     """Leave out the columns that have `reason`, and say so."""
-    if all(gone):
+    if gone.all():
         raise InputError(f"{table.origin.shown}: every column has {reason}, so none is left.")
-    if not any(gone):
+    if not gone.any():
         return table
     names = np.array(table.columns, object)
     dropped = names[gone].tolist()
     more = f" and {len(dropped) - 8:,} more" * (len(dropped) > 8)
     note = f"Left out the columns with {reason}: {', '.join(dropped[:8])}{more}."
-    kept = ~np.array(gone)
+    kept = ~gone
     return replace(
         table,
         columns=names[kept].tolist(),

@@ -21,74 +21,98 @@ DIVIDED, ROOT, OVER_SIZES, TANIMOTO = range(4)
 """What becomes of a sum s, for rows of sizes a and b: s/a, √s, s/(a + b) or 2s/(s + a + b)."""
 
 LANES = 128
-DEPTH = 4  # Columns taken in one pass over the lanes.
+_DEPTH = 4  # Columns taken in one pass over the lanes.
 
 Tiles = NDArray[Any]
 
 
 def tiled(rows: NDArray[Any]) -> Tiles:
-    """Lay rows out as [tile, column, lane], padded with zeros. Row i is lane i % LANES."""
+    """Lay rows out as [tile, column * LANES + lane], padded with zeros. Row i is lane i % LANES."""
     count, columns = rows.shape
-    tiles = np.zeros((-(-count // LANES), -(-columns // DEPTH) * DEPTH, LANES), rows.dtype)
+    shape = (-(-count // LANES), -(-columns // _DEPTH) * _DEPTH, LANES)
+    tiles = _aligned_zeros(int(np.prod(shape))).view(rows.dtype).reshape(shape)
     for tile, first in zip(tiles, range(0, count, LANES), strict=True):
         tile[:columns, : count - first] = rows[first : first + LANES].T
-    return tiles
+    return tiles.reshape(len(tiles), -1)
+
+
+def fill_band(term: int, ending: int, tiles: Tiles, sizes: Floats, out: Floats, band: int) -> None:
+    """Fill in the distances from the rows of one tile to all later rows."""
+    _band_kernel(term)(tiles, band, ending, sizes, _aligned_zeros(2 * LANES), out)
+
+
+def _aligned_zeros(size: int) -> Floats:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    room = np.zeros(size + 8)
+    return room[-room.ctypes.data % 64 // 8 :][:size]
 
 
 @cache
-def band_kernel(term: int) -> Callable[[Tiles, int, int, Floats, Floats], None]:
-    """Return the kernel that fills in the distances from the rows of one tile to all later rows.
+def _band_kernel(term: int) -> Callable[[Tiles, int, int, Floats, Floats, Floats], None]:
+    """`term` is a constant in the kernel, so that its inner loop has no branch."""
 
-    `term` is a constant in it, so its inner loop has no branch and only the terms used compile.
-    """
-
-    def fill_band(tiles: Tiles, band: int, ending: int, sizes: Floats, out: Floats) -> None:
-        count = sizes.size
-        sums = np.empty(LANES)
-        own = tiles[band]
+    def band_distances(
+        tiles: Tiles, band: int, ending: int, sizes: Floats, sums: Floats, out: Floats
+    ) -> None:
+        count, own = sizes.size, tiles[band]
         for tile in range(band, len(tiles)):
             other = tiles[tile]
-            for row in range(min(LANES, count - band * LANES)):
-                i = band * LANES + row
-                first, last = max(0, i + 1 - tile * LANES), min(LANES, count - tile * LANES)
-                begin = np.uint64(first & ~31)
-                lanes = np.uint64((last + 31) & ~31)
-                for lane in range(LANES):
+            for row in range(0, min(LANES, count - band * LANES), 2):
+                first, last = row if tile == band else 0, min(LANES, count - tile * LANES)
+                for lane in range(2 * LANES):
                     sums[lane] = 0.0
-                for k in range(0, own.shape[0], DEPTH):
-                    a, b, c, d = own[k, row], own[k + 1, row], own[k + 2, row], own[k + 3, row]
-                    for j in range(begin, lanes):
-                        w, x, y, z = other[k, j], other[k + 1, j], other[k + 2, j], other[k + 3, j]
-                        if term == SQUARES:
-                            w, x, y, z = w - a, x - b, y - c, z - d
-                            sums[j] = sums[j] + w * w + x * x + y * y + z * z
-                        elif term == GAPS:
-                            sums[j] = sums[j] + abs(w - a) + abs(x - b) + abs(y - c) + abs(z - d)
-                        elif term == LARGEST_GAP:
-                            sums[j] = max(sums[j], abs(w - a), abs(x - b), abs(y - c), abs(z - d))
-                        elif term == UNEQUAL:
-                            sums[j] += (w != a) + (x != b) + (y != c) + (z != d)
-                        else:
-                            low = popcount(w ^ a) + popcount(x ^ b)
-                            sums[j] += low + popcount(y ^ c) + popcount(z ^ d)
-                place = i * (2 * count - i - 3) // 2 + tile * LANES + first - 1
-                _finish(
-                    ending, sums[first:last], sizes[i], sizes[tile * LANES + first :], out[place:]
-                )
+                for k in range(0, own.size, _DEPTH * LANES):
+                    a, b = _four(own, k + row), _four(own, k + row + 1)
+                    for j in range(first & ~15, (last + 15) & ~15):
+                        theirs = _four(other, k + j)
+                        at = np.uint64(j)
+                        sums[at] = _added(term, sums[at], a, theirs)
+                        at += np.uint64(LANES)
+                        sums[at] = _added(term, sums[at], b, theirs)
+                for extra in range(2):
+                    i = band * LANES + row + extra
+                    _finish(ending, sums, extra * LANES, i, tile * LANES, sizes, out)
 
-    return kernel(fill_band)
+    return kernel(band_distances)
 
 
 @step
-def _finish(ending: int, sums: Floats, size: float, sizes: Floats, out: Floats) -> None:
-    if ending == ROOT:
-        for j in range(sums.size):
-            out[j] = np.sqrt(sums[j])
-    elif ending == DIVIDED:
-        for j in range(sums.size):
-            out[j] = sums[j] / size
-    else:
-        own = 1.0 if ending == TANIMOTO else 0.0
-        for j in range(sums.size):
-            share = (1 + own) * sums[j] / (own * sums[j] + (size + sizes[j]))
-            out[j] = share if sums[j] > 0 else 0.0
+def _four(tile: Tiles, place: int) -> Any:
+    at, lanes = np.uint64(place), np.uint64(LANES)  # Unsigned, they need no test for wrapping.
+    return tile[at], tile[at + lanes], tile[at + lanes + lanes], tile[at + lanes + lanes + lanes]
+
+
+@step
+def _added(term: int, total: float, own: Any, other: Any) -> float:
+    for k in range(_DEPTH):
+        x, y = own[k], other[k]
+        if term == SQUARES:
+            total += (x - y) * (x - y)
+        elif term == GAPS:
+            total += abs(x - y)
+        elif term == LARGEST_GAP:
+            total = max(total, abs(x - y))
+        elif term == UNEQUAL:
+            total += x != y
+        else:
+            total += popcount(np.uint64(x) ^ np.uint64(y))
+    return total
+
+
+@step
+def _finish(
+    ending: int, sums: Floats, offset: int, i: int, first: int, sizes: Floats, out: Floats
+) -> None:
+    """Write the distances from row `i` to the later rows of the tile that starts at `first`."""
+    count, size = sizes.size, sizes[min(i, sizes.size - 1)]
+    place = i * (2 * count - i - 3) // 2 - 1
+    for j in range(max(first, i + 1), min(first + LANES, count)):
+        total = sums[np.uint64(offset + j - first)]
+        if ending == ROOT:
+            total = np.sqrt(total)
+        elif ending == DIVIDED:
+            total /= size
+        else:
+            own = total if ending == TANIMOTO else 0.0
+            total = (total + own) / max(own + (size + sizes[np.uint64(j)]), 5e-324)
+        out[np.uint64(place + j)] = total

@@ -28,7 +28,6 @@ from dendrograph.loaders.tables.symmetry import matrix_distances
 __all__ = ["TableOptions", "proximities_of", "read_input", "read_proximities"]
 
 _FOR_TABLES = ("metric", "columns", "exclude", "scale", "missing", "label", "row_numbers")
-_LARGEST = 1e150  # Linkages square distances and add them up.
 
 
 def read_proximities(source: Any, options: TableOptions | None = None) -> Proximities:
@@ -67,7 +66,8 @@ def proximities_of(data: Observations | Matrix, options: TableOptions) -> Proxim
     points = scaled(table.values, metric, scale)
     check_suited(table, points, metric)
     distances = condensed(points, metric)
-    _check_defined(distances, table.labels, table.origin, options)
+    if options.missing == "pairwise":
+        _check_shared(distances, table, metric)
     method = _method(table.origin, options, table.row_numbers) | {"metric": metric, "scale": scale}
     notes = table.notes + dominance_notes(table, metric, scale)
     stem = table.origin.stem
@@ -85,7 +85,6 @@ def _from_matrix(matrix: Matrix, options: TableOptions) -> Proximities:
         matrix.labels, options.prefix, origin.shown, lambda i: f"item {i + 1}"
     )
     distances, top = matrix_distances(matrix, order, options.similarities)
-    _check_defined(distances, labels, origin, options)
     if options.similarities:
         notes += (f"Took {top:g} − similarity as the distance.",)
     elif not options.distances:
@@ -118,19 +117,11 @@ def _refuse_unlabelled_matrix(cells: Cells) -> None:
         )
 
 
-def _check_defined(
-    distances: Floats, labels: tuple[str, ...], origin: Origin, options: TableOptions
-) -> None:
-    if distances.max() < _LARGEST:
-        return
+def _check_shared(distances: Floats, table: Observations, metric: str) -> None:
     place = int(distances.argmax())
-    a, b = (brief(labels[item]) for item in pair_at(place, len(labels)))
-    if np.isnan(distances[place]) and options.missing == "pairwise":
+    if np.isnan(distances[place]):
+        a, b = (brief(table.labels[item]) for item in pair_at(place, len(table.labels)))
         raise InputError(
-            f"{origin.shown}: {a} and {b} share too few columns for a {options.metric} distance. "
+            f"{table.origin.shown}: {a} and {b} share too few columns for a {metric} distance. "
             "Remove one of them, or use --missing drop-items."
         )
-    raise InputError(
-        f"{origin.shown}: the distance from {a} to {b} is too large to compute with. Divide the "
-        "values by a power of ten."
-    )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders import text
-from dendrograph.loaders.tables.limits import MAX_COLUMNS, check_items, check_shape
+from dendrograph.loaders.tables.limits import MAX_COLUMNS, MAX_TITLES, check_items, check_shape
 from dendrograph.loaders.tables.workbooks import sheet_rows
 
 JOINT = "\0"
@@ -63,6 +63,12 @@ class Rows:
     def after(self, rows: int) -> "Rows":
         return Rows(self.origin, self.records[rows:], self.lines[rows:], self.lengths[rows:])
 
+    def without_margin(self) -> "Rows":
+        """Leave out the empty columns on the left."""
+        margin = min(len(record) - len(record.lstrip(JOINT)) for record in self.records)
+        records = [record[margin:] for record in self.records]
+        return Rows(self.origin, records, self.lines, [length - margin for length in self.lengths])
+
 
 def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool = False) -> Rows:
     """Read a file. If its rows `are_items`, stop as soon as they are too many."""
@@ -87,16 +93,13 @@ def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool 
             if len(rows.lines) % 256 == 0:
                 check_shape(len(rows), widest, where)
                 if are_items:
-                    check_items(len(rows) - _SAMPLED_LINES, where)
+                    check_items(len(rows) - MAX_TITLES, where)
     check_shape(len(rows), widest, where)
     if not rows:
         raise InputError(f"{where} is empty. Give a table or a matrix.")
     if is_workbook:
         rows.lengths[:] = [widest] * len(rows)
-    if margin := min(len(record) - len(record.lstrip(JOINT)) for record in rows.records):
-        rows.records[:] = [record[margin:] for record in rows.records]
-        rows.lengths[:] = [length - margin for length in rows.lengths]
-    return rows
+    return rows.without_margin()
 
 
 def _lines(data: bytes) -> io.TextIOWrapper:

@@ -5,6 +5,7 @@ import numpy as np
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.cells import brief, first_cell
+from dendrograph.loaders.tables.limits import MAX_VALUE
 from dendrograph.loaders.tables.observations import Observations, without_columns
 from dendrograph.loaders.tables.options import BIT_METRICS
 
@@ -19,13 +20,12 @@ def scaled(values: Floats, metric: str, scale: str) -> Floats:
         values = _without_offsets(values)
     if scale == "none":
         return values
-    with np.errstate(all="ignore"):
-        if scale == "zscore":
-            centre, unit = np.nanmean(values, axis=0), np.nanstd(values, axis=0, ddof=1)
-        else:
-            centre = np.fmin.reduce(values)
-            unit = np.fmax.reduce(values) - centre
-        points: Floats = (values - centre) / np.where(unit > 0, unit, 1)
+    points: Floats = values / 2 - np.fmin.reduce(values) / 2  # Halved, no difference overflows.
+    span = np.fmax.reduce(points)
+    points /= np.where(span > 0, span, 1)
+    if scale == "zscore":
+        spread = np.nanstd(points, axis=0, ddof=1)
+        points = (points - np.nanmean(points, axis=0)) / np.where(spread > 0, spread, 1)
     return points
 
 
@@ -34,27 +34,29 @@ def without_constants(table: Observations, metric: str, scale: str) -> Observati
     if scale == "none" and metric not in _SELF_SCALING:
         return table
     varies = np.fmax.reduce(table.values) > np.fmin.reduce(table.values)
-    return without_columns(table, (~varies).tolist(), "a constant value")
+    return without_columns(table, ~varies, "a constant value")
 
 
 def check_suited(table: Observations, points: Floats, metric: str) -> None:
     """Refuse values for which the metric has no meaning."""
     where = table.origin.shown
-    if metric in (*BIT_METRICS, "braycurtis", "jensenshannon"):
-        bits = metric in BIT_METRICS
-        wrong = (points != 0) & (points != 1) & ~np.isnan(points) if bits else points < 0
-        if wrong.any():
-            row, column = first_cell(wrong)
-            need = (
-                "0 and 1. Turn the values into bits, or use tanimoto or braycurtis for counts and "
-                "hamming for categories"
-                if bits
-                else "values of 0 or more. Use another metric, or --scale range"
-            )
-            raise InputError(
-                f"{where}: row {brief(table.labels[row])} has {points[row, column]:g} in column "
-                f"{table.columns[column]}, but {metric} needs {need}."
-            )
+    if metric in BIT_METRICS:
+        wrong = (points != 0) & (points != 1) & ~np.isnan(points)
+        need = (
+            "0 and 1. Turn the values into bits, or use tanimoto or braycurtis for counts and "
+            "hamming for categories"
+        )
+    elif metric in ("braycurtis", "jensenshannon") and (wrong := points < 0).any():
+        need = "values of 0 or more. Use another metric, or --scale range"
+    else:
+        wrong = ((points > MAX_VALUE) | (points < -MAX_VALUE)) & (metric != "hamming")
+        need = f"values within ±{MAX_VALUE:g}. Use --scale, or larger units"
+    if wrong.any():
+        row, column = first_cell(wrong)
+        raise InputError(
+            f"{where}: row {brief(table.labels[row])} has {points[row, column]:g} in column "
+            f"{table.columns[column]}, but {metric} needs {need}."
+        )
     if metric in ("correlation", "cosine", "jensenshannon"):
         low, high = np.fmin.reduce(points, axis=1), np.fmax.reduce(points, axis=1)
         flat = (low == high) & ((high == 0) | (metric == "correlation"))

@@ -3,8 +3,9 @@
 import numpy as np
 
 from dendrograph.engine.arrays import Floats
-from dendrograph.engine.errors import InputError
+from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables.cells import brief
+from dendrograph.loaders.tables.limits import MAX_VALUE
 from dendrograph.loaders.tables.matrices import Matrix
 from dendrograph.loaders.tables.metrics import new_distances
 
@@ -13,11 +14,16 @@ _ERROR_AT_ZERO = 1e-7  # Of the largest value: what the matrix-product shortcut 
 
 
 def matrix_distances(matrix: Matrix, order: list[int], similar: bool) -> tuple[Floats, float]:
-    """Return condensed distances between the items in `order`, and what was 0 on the diagonal.
+    """Return condensed distances between the items in `order`, and the diagonal's value.
 
     A similarity s becomes top − s, where top is the similarity of an item to itself.
     """
     largest = float(max(np.fmax.reduce(matrix.values, None), -np.fmin.reduce(matrix.values, None)))
+    if largest > MAX_VALUE:
+        raise LimitError(
+            f"{matrix.origin.shown} holds {largest:g}, which is past the limit of {MAX_VALUE:g}. "
+            "Use larger units."
+        )
     top = _top(matrix, largest) if similar else _check_zero_diagonal(matrix, largest)
     out = new_distances(len(order))
     items, start = np.array(order), 0
@@ -25,9 +31,9 @@ def matrix_distances(matrix: Matrix, order: list[int], similar: bool) -> tuple[F
         others = items[done:]
         there, back = matrix.values[i, others], matrix.values[others, i]
         low, high = np.fmin(there, back), np.fmax(there, back)
-        value = low + (high / 2 - low / 2)
+        value = (low + high) / 2
         distances = top - value if similar else value
-        uneven = high / 2 - low / 2 > _RELATIVE_ERROR * np.abs(high) + 1e-15 * largest
+        uneven = high - low > _RELATIVE_ERROR * np.abs(high) + 1e-15 * largest
         if (wrong := uneven | ~(distances >= -_RELATIVE_ERROR * largest)).any():
             raise _bad_pair(
                 matrix, i, int(others[wrong.argmax()]), bool(uneven[wrong.argmax()]), top

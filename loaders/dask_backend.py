@@ -1,0 +1,53 @@
+"""Jobs on a Dask cluster."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from typing import Any
+
+from distributed import Client, KilledWorker
+from joblib._dask import DaskDistributedBackend
+
+from dendrograph.engine.errors import DendrographError
+
+WAIT_SECONDS = 10
+
+
+class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        """With a count of 1, joblib would run the jobs here and not on the cluster."""
+        return max(2, int(super().effective_n_jobs(n_jobs)))
+
+    def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
+        """Report a job that Dask gave up on. joblib would wait for it for ever."""
+        future: Future[Any] = super().submit(func, callback)
+        future.add_done_callback(lambda _: future.exception() and callback(future.exception()))
+        return future
+
+
+@contextmanager
+def dask_backend(scheduler: str) -> Iterator[Any]:
+    """Connect to a scheduler, and give joblib's back end for it."""
+    try:
+        client = Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise DendrographError(
+            f"No Dask scheduler answers at {scheduler} ({error}). Start one, or give its address "
+            "as tcp://HOST:8786."
+        ) from None
+    with client:
+        try:
+            yield _Backend(client=client, wait_for_workers_timeout=WAIT_SECONDS)
+        except TimeoutError:
+            raise DendrographError(
+                f"The Dask cluster at {scheduler} has no workers. Start some."
+            ) from None
+        except KilledWorker:
+            raise DendrographError(
+                f"Workers of the Dask cluster at {scheduler} keep dying on one job. Give each "
+                "more memory, and see their logs."
+            ) from None
+        except CancelledError:
+            raise DendrographError(
+                f"The Dask cluster at {scheduler} was lost, or cancelled the work. Run it again."
+            ) from None
