@@ -27,6 +27,20 @@ def sum_down(dag: Dag, value: Floats) -> Floats:
 
 
 @kernel
+def least_up(dag: Dag, of_items: Ints) -> Ints:
+    """Return the least value of an item under each node."""
+    least = np.empty(dag.items + dag.start.size - 1, np.int64)
+    for item in range(dag.items):
+        least[item] = of_items[item]
+    for subtree in range(dag.start.size - 1):
+        value = least[dag.child[dag.start[subtree]]]
+        for link in range(dag.start[subtree] + 1, dag.start[subtree + 1]):
+            value = min(value, least[dag.child[link]])
+        least[dag.items + subtree] = value
+    return least
+
+
+@kernel
 def preorder(dag: Dag, root: int) -> tuple[Ints, Ints]:
     """Return the nodes under `root` in pre-order, and each one's parent's place in that order."""
     node = np.empty(2 * dag.items, np.int32)

@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bools, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.folds import preorder
 from dendrograph.engine.core.subtrees import Dag
+
+Rows = NDArray[np.uint32]  # Unsigned indices cannot wrap round, so kernels skip that check.
 
 
 class Regions(NamedTuple):
@@ -26,7 +29,7 @@ class Regions(NamedTuple):
         more come before `stop[u]`.
     row
         By node: a row of scratch space that is its own, in a pass over `order`, until its last
-        parent has been visited. `rows` of them are enough.
+        parent has been visited. Item `i` keeps row `i`, and there are `rows` in all.
     """
 
     above: Ints
@@ -34,7 +37,7 @@ class Regions(NamedTuple):
     home: Ints
     order: Ints
     stop: Ints
-    row: Ints
+    row: Rows
     rows: int
 
     def homes(self, dag: Dag, items: Ints) -> Ints:
@@ -92,12 +95,14 @@ def _homes(dag: Dag, of_items: Ints, above: Ints, end: Ints) -> Ints:
 
 
 @kernel
-def _scratch_rows(dag: Dag, order: Ints) -> Ints:
+def _scratch_rows(dag: Dag, order: Ints) -> Rows:
     parents = np.zeros(dag.items + order.size, np.int32)
     for child in dag.child:
         parents[child] += 1
-    row, free = np.zeros(parents.size, np.int32), np.zeros(order.size, np.int32)
-    rows = freed = 0
+    row, free = np.zeros(parents.size, np.uint32), np.zeros(order.size, np.uint32)
+    rows, freed = dag.items, 0
+    for item in range(dag.items):
+        row[item] = item
     for node in order:
         if freed:
             freed -= 1

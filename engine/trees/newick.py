@@ -10,7 +10,7 @@ from dendrograph.engine.arrays import Bytes, Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.core.folds import preorder
+from dendrograph.engine.core.folds import least_up, preorder
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.query import quoted
 
@@ -101,7 +101,8 @@ def drawing_order(tree: Dendrogram) -> tuple[Ints, Ints]:
 def _by_least_item(dag: Dag) -> Dag:
     """Order children by their least item, so that a subtree has one spelling everywhere."""
     owner = np.repeat(np.arange(dag.start.size - 1), np.diff(dag.start))
-    order = np.argsort(owner * dag.items + _least_items(dag)[dag.child], kind="stable")
+    least = least_up(dag, np.arange(dag.items))
+    order = np.argsort(owner * dag.items + least[dag.child], kind="stable")
     return dag._replace(child=dag.child[order])
 
 
@@ -123,15 +124,6 @@ def _written(
         _write(dag, roots[first:last], pieces, branch, width, seen, offset, out)
         yield out.tobytes(), (ends[first:last] - offset).tolist()
         first, offset = last, int(ends[last - 1])
-
-
-@kernel
-def _least_items(dag: Dag) -> Ints:
-    least = np.arange(dag.items + dag.start.size - 1)
-    for subtree in range(dag.start.size - 1):
-        for link in range(dag.start[subtree], dag.start[subtree + 1]):
-            least[dag.items + subtree] = min(least[dag.items + subtree], least[dag.child[link]])
-    return least
 
 
 @kernel

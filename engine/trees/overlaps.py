@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
-from dendrograph.engine.compiled import kernel
+from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection
+from dendrograph.engine.core.folds import least_up, preorder
+from dendrograph.engine.core.regions import Rows
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.progress import Advance
 
@@ -33,15 +35,18 @@ def mean_overlaps(
     the collection, or -1.
     """
     regions = collection.regions
-    lanes = min(max(_SCRATCH_CELLS // regions.rows, 8), _LANES, nodes.size)
-    hits, best = np.empty((regions.rows, lanes), np.float32), np.empty((regions.rows, lanes))
+    lanes = min(max(_SCRATCH_CELLS // regions.rows, 16), _LANES, max(nodes.size, 1))
+    scratch = (regions.rows + 1, lanes)
+    hits, best = np.zeros(scratch, np.float32), np.zeros(scratch)
     touched = np.empty(regions.rows, np.bool_)
     marks = np.zeros(collection.count.size, np.uint64)
     measure = collection.size if as_sets else collection.nodes
     homes = regions.homes(asked, matched[: asked.items])[nodes]
-    order = np.argsort(homes, kind="stable")
+    # Neighbours in one dendrogram touch much the same subtrees in the others.
+    place = np.argsort(preorder(collection.dag, int(collection.roots[0]))[0])[matched[: asked.items]]
+    order = np.lexsort((least_up(asked, place)[nodes], homes)) if nodes.size > 1 else np.arange(nodes.size)
     means = np.empty((3, nodes.size))
-    for begin in range(0, nodes.size, max(lanes, 1)):
+    for begin in range(0, nodes.size, lanes):
         batch = order[begin : begin + lanes]
         # Nothing above a certain superset can raise an overlap.
         region = regions.under(homes[batch])
@@ -77,11 +82,16 @@ def _toggle_marks(asked: Dag, nodes: Ints, matched: Ints, as_sets: bool, marks: 
     return marked
 
 
+@step
+def _bit(mark: np.uint64, lane: int) -> np.float32:
+    return np.float32(1 if mark & (np.uint64(1) << np.uint64(lane)) else 0)
+
+
 @kernel
 def _sweep(
     dag: Dag,
     region: Ints,
-    row: Ints,
+    row: Rows,
     measure: Ints,
     size: Ints,
     count: Floats,
@@ -93,46 +103,42 @@ def _sweep(
 ) -> Floats:
     """Carry hits and best overlaps up `region`, and average over the subtrees that span it.
 
-    A subtree with no mark under it is left untouched, and stands for rows of zeros.
+    A subtree with no mark under it is left untouched, and reads as the last row, of zeros.
     """
-    lanes, one = marked.size, np.uint64(1)
+    lanes = marked.size
     sums = np.zeros((3, lanes))
-    whole, total = size[region[region.size - 1]], 0.0
-    for node in region:
-        here, begin, end = row[node], dag.start[node - dag.items], dag.start[node - dag.items + 1]
-        spans = size[node] == whole
-        total += count[node] if spans else 0.0
-        reached = marks[node] != 0
-        for link in range(begin, end):
-            child = dag.child[link]
-            reached |= marks[child] != 0 if child < dag.items else touched[row[child]]
+    for item in range(dag.items):
+        touched[item] = marks[item] != 0
+        for lane in range(lanes):
+            hits[item, lane] = _bit(marks[item], lane)
+    whole, total, zeros = size[region[region.size - 1]], 0.0, np.uint32(len(hits) - 1)
+    for place in range(region.size):
+        node = np.uint32(region[place])
+        subtree, here, mark = np.uint32(node - dag.items), row[node], marks[node]
+        own, link = float(measure[node]), dag.start[subtree]
+        left = row[np.uint32(dag.child[link])]
+        reached = touched[left] | (mark != 0)
+        left = left if touched[left] else zeros
+        while link + 1 < dag.start[subtree + 1]:  # Part of the hits cannot beat all of them.
+            link += 1
+            right = row[np.uint32(dag.child[link])]
+            reached |= touched[right]
+            right = right if touched[right] else zeros
+            if reached:
+                for lane in range(lanes):
+                    found = hits[left, lane] + hits[right, lane] + _bit(mark, lane)
+                    overlap = np.divide(found, marked[lane] + own - found)
+                    hits[here, lane] = found
+                    best[here, lane] = max(best[left, lane], best[right, lane], overlap)
+                left, mark = here, np.uint64(0)
         touched[here] = reached
-        if not reached:
-            continue
-        mark = marks[node]
-        for lane in range(lanes):
-            hits[here, lane] = np.int32((mark >> np.uint64(lane)) & one)
-            best[here, lane] = 0
-        for link in range(begin, end):
-            child = dag.child[link]
-            below, mark = row[child], marks[child]
-            if child >= dag.items and touched[below]:
-                for lane in range(lanes):
-                    hits[here, lane] += hits[below, lane]
-                    best[here, lane] = max(best[here, lane], best[below, lane])
-            elif child < dag.items and mark:
-                for lane in range(lanes):
-                    hits[here, lane] += np.float32(np.int32((mark >> np.uint64(lane)) & one))
-        own = float(measure[node])
-        for lane in range(lanes):
-            overlap = np.divide(hits[here, lane], marked[lane] + own - hits[here, lane])
-            best[here, lane] = max(best[here, lane], overlap)
-        if spans:
+        if size[node] == whole:
             weight = count[node]
+            total += weight
             for lane in range(lanes):
-                sums[0, lane] += weight if best[here, lane] == 1 else 0.0
-                sums[1, lane] += weight * best[here, lane]
-                sums[2, lane] += weight * best[here, lane] * best[here, lane]
+                sums[0, lane] += weight if best[left, lane] == 1 else 0.0
+                sums[1, lane] += weight * best[left, lane]
+                sums[2, lane] += weight * best[left, lane] * best[left, lane]
     for lane in range(lanes):
         for moment in range(3):
             sums[moment, lane] /= total
