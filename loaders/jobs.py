@@ -21,15 +21,19 @@ def run_jobs(
     jobs: Sequence[Job],
     description: str,
     scheduler: str | None = None,
+    *,
+    job_bytes: int = 0,
 ) -> list[Outcome]:
     """Return `work(job)` for each job, in order, on all local cores or on a Dask cluster.
 
     Local jobs are threads, so `work` should spend its time in kernels or numpy. For a cluster it
     must pickle. Each job carries its own seed. Jobs that a job starts run one after another.
+    If a job takes `job_bytes` of memory, no more run here at once than fit.
     """
     outcomes = []
     with task(description, len(jobs)) as advance:
-        for outcome in _outcomes([partial(_as_job, work, job) for job in jobs], scheduler):
+        calls = [partial(_as_job, work, job) for job in jobs]
+        for outcome in _outcomes(calls, scheduler, job_bytes):
             outcomes.append(outcome)
             advance(1)
     return outcomes
@@ -44,16 +48,21 @@ def _as_job(work: Callable[[Job], Outcome], job: Job) -> Outcome:
         _in_job.reset(token)
 
 
-def _outcomes(calls: list[partial[Outcome]], scheduler: str | None) -> Iterator[Outcome]:
+def _outcomes(calls: list[partial[Outcome]], scheduler: str | None, job_bytes: int) -> Iterator[Outcome]:
     if _in_job.get() or (scheduler is None and len(calls) < 2):
         yield from (call() for call in calls)
         return
-    from joblib import Parallel, delayed
+    from joblib import Parallel, cpu_count, delayed
 
+    workers = -1
+    if job_bytes > 10**8:
+        from psutil import virtual_memory
+
+        workers = max(1, min(cpu_count(), virtual_memory().available // job_bytes))
     # The calls take no arguments: joblib would scatter large ones to the workers, and what was
     # scattered is lost for good with its worker.
     with _backend(scheduler) as backend:
-        parallel = Parallel(n_jobs=-1, backend=backend, batch_size=1, return_as="generator")
+        parallel = Parallel(workers, backend=backend, batch_size=1, return_as="generator")
         yield from parallel(delayed(call)() for call in calls)
 
 
