@@ -1,16 +1,18 @@
 """What the procedure of Fustinoni et al. (2022) finds: reductions, aggregates and families."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+from dendrograph.engine.errors import InputError
 from dendrograph.engine.families.adjacency import Adjacency, Family
 from dendrograph.engine.families.design import Design
 from dendrograph.engine.families.reduction import Reduction
 from dendrograph.engine.families.relevance import Relevance
 
 Over = Literal["all", "condition", "aspect_ratio", "tau"]
+Part = TypeVar("Part", "Aggregate", Reduction)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,3 +80,25 @@ def aggregates_of(reductions: Sequence[Reduction]) -> list[Aggregate]:
             if len(terms) >= least
         ]
     return aggregates
+
+
+def only(parts: Sequence[Part], wanted: Mapping[str, object], what: str) -> Part:
+    """Return the one of `parts` with the `tau`, `aspect_ratio` and `condition` that are wanted."""
+    given = {axis: value for axis, value in wanted.items() if value is not None}
+    fitting = [part for part in parts if all(_fits(getattr(part, k), v) for k, v in given.items())]
+    if len(fitting) == 1:
+        return fitting[0]
+    choices = {axis: list(dict.fromkeys(getattr(part, axis) for part in parts)) for axis in wanted}
+    offered = "; ".join(
+        f"{axis} from {', '.join(repr(value) for value in values[:12] if value is not None)}"
+        for axis, values in choices.items()
+        if any(values)
+    )
+    count = f"{len(fitting):,} {what}s fit" if fitting else f"No {what} fits"
+    raise InputError(f"{count} {given or 'when nothing is named'}. Choose {offered}.")
+
+
+def _fits(value: object, wanted: object) -> bool:
+    """Take 1 for the aspect ratio "1", and 0.1 + 0.2 for the threshold 0.3."""
+    written = [f"{x:.12g}" if isinstance(x, int | float) else x for x in (value, wanted)]
+    return written[0] == written[1]

@@ -46,12 +46,17 @@ class Reduction:
     @property
     def joined(self) -> float:
         """The share of all pairs of items that are in one clique."""
-        items = self.clique.size
-        return float(self.sizes @ (self.sizes - 1) / (items * (items - 1)))
+        return tally(self.clique)[1]
 
     @property
     def members(self) -> list[Ints]:
         return members_of(self.clique)
+
+
+def tally(clique: Ints) -> tuple[int, float]:
+    """Return the number of cliques, and the share of all pairs of items that are in one."""
+    sizes = np.bincount(clique)
+    return sizes.size, float(sizes @ (sizes - 1) / (clique.size * (clique.size - 1)))
 
 
 def members_of(group: Ints) -> list[Ints]:

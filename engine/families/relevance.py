@@ -54,7 +54,7 @@ class Relevance(NamedTuple):
 class Trial(NamedTuple):
     """The permutation test of one parameter: an independent job.
 
-    `cliques` has a row for each reduction, and `mix` each aggregate's weights on them, summing to 1.
+    `cliques` has a row for each reduction. A row of `mix` has an aggregate's shares of them.
     """
 
     cliques: Ints

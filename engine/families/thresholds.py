@@ -7,23 +7,10 @@ import numpy as np
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.families.proximity import NOISE
-from dendrograph.engine.families.reduction import merge_levels, reach
+from dendrograph.engine.families.reduction import cut, merge_levels, reach
 
 ROUND_VALUES = (1, 1.5, 2, 3, 5, 7)
 MOST_PROPOSED = 5
-
-
-def group_counts(trees: Sequence[Dendrogram], taus: Floats) -> Floats:
-    """Return the number of groups of each tree, a row, at each threshold, a column."""
-    counts = []
-    for tree in trees:
-        # A node is a group from its own level until its parent's.
-        level = merge_levels(tree)
-        begun = np.searchsorted(np.sort(level), reach(taus), "right")
-        counts.append(
-            begun - np.searchsorted(np.sort(level[tree.parent[:-1]]), reach(taus), "right")
-        )
-    return np.array(counts, np.float64)
 
 
 def ladder(trees: Sequence[Dendrogram]) -> Floats:
@@ -44,7 +31,7 @@ def proposed(trees: Sequence[Dendrogram]) -> tuple[float, ...]:
     If there is none, return the one that comes closest.
     """
     items, rungs = len(trees[0].labels), ladder(trees)
-    groups = group_counts(trees, rungs).mean(axis=0)
+    groups = np.mean([cut(tree, rungs.tolist()).max(axis=1) + 1 for tree in trees], axis=0)
     miss = np.abs(np.log(groups / np.clip(groups, 2, max(2, min(2 * items**0.5, items - 1)))))
     fitting = rungs[miss == 0] if (miss == 0).any() else rungs[[miss.argmin()]]
     skipped = max(0, fitting.size - MOST_PROPOSED + 1) // 2
