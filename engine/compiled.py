@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -18,6 +20,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
 
 
+def workspace_kernel(function: Function) -> Function:
+    """Compile a kernel that works in the caller's arrays and makes none.
+
+    It counts no references, so it and its steps may raise without leaking those arrays.
+    """
+    options = {"no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
+    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+
+
 def step(function: Function) -> Function:
     """Compile a helper that only kernels call and that neither makes nor returns an array.
 
@@ -26,6 +37,11 @@ def step(function: Function) -> Function:
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Paste a one-line helper into the kernels that call it. Unlike a step, it may return a view."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def _popcount(_context: Any, word: Any) -> Any:
@@ -44,3 +60,19 @@ popcount: Callable[[Any], int] = intrinsic(_popcount)
 
 lowest_bit: Callable[[Any], int] = intrinsic(_lowest_bit)
 """In a kernel: the position of the lowest set bit of a 64-bit word."""
+
+
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
+        word = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, word(0), word(3), word(1)])
+
+    return numba.void(array, numba.int64), emit
+
+
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+"""In a kernel: start to load an element of a flat array. The index may lie outside it."""

@@ -1,0 +1,101 @@
+"""One agglomeration that breaks each tie fairly: every pair at the minimum is equally likely."""
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.ties.hashing import new_stream, uniform
+from dendrograph.engine.ties.linkage import TOLERANCE, Rule, level_top, make_rule
+from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, begin, record
+from dendrograph.engine.ties.stepwise.matrix import (
+    Matrix,
+    cell,
+    closest_row,
+    from_bits,
+    load,
+    merge,
+    next_within,
+)
+
+
+def break_ties(
+    labels: tuple[str, ...],
+    distances: Floats,
+    linkage: str,
+    seed: int,
+    *,
+    noise: float = 0.0,
+    tolerance: float = TOLERANCE,
+    digits: int | None = None,
+    points: Floats | None = None,
+    overwrite: bool = False,
+) -> Dendrogram:
+    """Return the dendrogram that `seed` picks. d∞* linkage also needs the `points`."""
+    rule = make_rule(linkage, tolerance, noise, digits)
+    working = np.array(distances, np.float64, copy=None if overwrite else True)
+    matrix, growth, _ = begin(working, len(labels), rule, points)
+    stream = new_stream(seed)
+    pairs = np.empty((4 * len(labels), 3), np.int32)
+    while matrix.count[0] > 1:
+        if not _merge_at_random(matrix, rule, growth, pairs, stream):
+            pairs = np.empty((4 * len(pairs), 3), np.int32)
+    nodes = growth.nodes[0]
+    return Dendrogram(labels, growth.parent[:nodes], growth.height[:nodes])
+
+
+@step
+def list_tied(matrix: Matrix, top: float, pairs: Ints, listed: int) -> int:
+    """Append each pair of rows within `top`; return the new length, or -1 if they do not fit."""
+    for place in range(matrix.count[0]):
+        a = b = matrix.live[place]
+        while from_bits(matrix.bound[a]) <= top:
+            b = next_within(matrix, a, b, top)
+            if b < 0:
+                break
+            if listed == len(pairs):
+                return -1
+            pairs[listed, 0], pairs[listed, 1] = a, b
+            listed += 1
+    return listed
+
+
+@workspace_kernel
+def _merge_at_random(matrix: Matrix, rule: Rule, growth: Growth, pairs: Ints, stream: Ints) -> bool:
+    """Make a slice of merges; return False if `pairs` is too short.
+
+    A level's pairs are listed once, each with the number of nodes at the time. One whose rows have
+    changed since is thrown away when it is drawn.
+    """
+    stop = max(1, matrix.count[0] - 1 - SLICE_CELLS // matrix.count[0])
+    listed, level, top = 0, 0.0, 0.0
+    while matrix.count[0] > stop:
+        if not listed:
+            level = from_bits(matrix.bound[closest_row(matrix)])
+            top = level_top(rule, level)
+            listed = list_tied(matrix, top, pairs, listed)
+            if listed < 0:
+                return False
+            for i in range(listed):
+                pairs[i, 2] = growth.nodes[0]
+        drawn = int(uniform(stream) * listed)
+        a, b, nodes = np.int64(pairs[drawn, 0]), np.int64(pairs[drawn, 1]), pairs[drawn, 2]
+        listed -= 1
+        for i in range(3):
+            pairs[drawn, i] = pairs[listed, i]
+        if matrix.gone[a] or matrix.gone[b] or max(growth.node[a], growth.node[b]) >= nodes:
+            continue
+        load(matrix, a, b)
+        nearest = merge(matrix, rule, a, b)
+        record(growth, a, b, matrix.height[a])
+        if listed + matrix.count[0] > len(pairs):
+            return False
+        if level_top(rule, nearest) < level:
+            listed = 0
+        elif nearest <= top:
+            for row in matrix.live[: matrix.count[0]]:
+                if row != a and matrix.distance[cell(matrix, row, a)] <= top:
+                    pairs[listed, 0], pairs[listed, 1] = min(row, a), max(row, a)
+                    pairs[listed, 2] = growth.nodes[0]
+                    listed += 1
+    return True

@@ -1,0 +1,1 @@
+"""Agglomeration one merge at a time, on one matrix."""

@@ -1,0 +1,108 @@
+"""A forest that grows by merges, starting with the classes of identical items."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.ties.linkage import Rule, level_top, noise_top
+from dendrograph.engine.ties.stepwise.matrix import (
+    NEVER,
+    Matrix,
+    cell,
+    closest_row,
+    from_bits,
+    load,
+    merge,
+    new_matrix,
+    next_within,
+)
+
+SLICE_CELLS = 2 * 10**7  # The work of one call of a kernel, so that Ctrl-C is heard.
+
+
+class Growth(NamedTuple):
+    """The first `nodes[0]` nodes of a `Dendrogram`, and the node that each row stands for."""
+
+    nodes: Ints
+    parent: Ints
+    height: Floats
+    node: Ints
+
+
+def begin(
+    distances: Floats, items: int, rule: Rule, points: Floats | None = None
+) -> tuple[Matrix, Growth, Ints]:
+    """Start an agglomeration that overwrites `distances`, with identical items already merged.
+
+    The last array gives, for each item, the first item that is identical to it.
+    """
+    matrix = new_matrix(distances, items, rule, points)
+    room = 2 * items - 1
+    growth = Growth(np.array([items]), np.full(room, -1, np.int32), np.zeros(room), np.arange(items))
+    first = np.arange(items)
+    _merge_identical(matrix, rule, growth, first)
+    return matrix, growth, first
+
+
+@step
+def record(growth: Growth, a: int, b: int, height: float) -> None:
+    """Note that row `b` has merged into row `a`."""
+    new = growth.nodes[0]
+    growth.parent[growth.node[a]] = growth.parent[growth.node[b]] = new
+    growth.height[new], growth.node[a], growth.nodes[0] = height, new, new + 1
+
+
+@workspace_kernel
+def _merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
+    zero = noise_top(rule, 0.0)
+    for a in range(first.size):
+        b = a
+        while first[a] == a and from_bits(matrix.bound[a]) <= zero:
+            b = next_within(matrix, a, b, zero)
+            if b < 0:
+                break
+            if first[b] == b and _same_distances(matrix, rule, a, b):
+                first[b] = a
+    for b in range(first.size):
+        a = first[b]
+        if a != b:
+            matrix.distance[cell(matrix, a, b)] = 0.0
+            load(matrix, a, b)
+            merge(matrix, rule, a, b)
+            if growth.node[a] == a:
+                record(growth, a, b, 0.0)
+            growth.parent[b] = growth.node[a]
+
+
+@step
+def _same_distances(matrix: Matrix, rule: Rule, a: int, b: int) -> bool:
+    for row in range(matrix.gone.size):
+        if row != a and row != b:
+            from_a = matrix.distance[cell(matrix, row, a)]
+            from_b = matrix.distance[cell(matrix, row, b)]
+            if max(from_a, from_b) > noise_top(rule, min(from_a, from_b)):
+                return False
+    return True
+
+
+@workspace_kernel
+def merge_forced(matrix: Matrix, rule: Rule, growth: Growth) -> bool:
+    """Merge some pairs that are nearer to each other than to anything else; tell if more remain.
+
+    Under a reducible linkage such a pair is in every dendrogram, whatever ties lie below it
+    elsewhere. A row that fails the test is set aside.
+    """
+    for _ in range(1 + SLICE_CELLS // matrix.count[0]):
+        a = closest_row(matrix)
+        if a < 0:
+            return False
+        distance = from_bits(matrix.bound[a])
+        b = next_within(matrix, a, a, distance)
+        if load(matrix, a, b) > level_top(rule, distance):
+            merge(matrix, rule, a, b)
+            record(growth, a, b, matrix.height[a])
+        else:
+            matrix.bound[a] = NEVER
+    return True
