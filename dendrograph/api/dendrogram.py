@@ -7,6 +7,7 @@ from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core import dendrogram
 from dendrograph.engine.trees import conversions
 from dendrograph.engine.trees.newick import tree_newick
+from dendrograph.loaders.trees.importing import one_tree
 
 
 class Dendrogram(dendrogram.Dendrogram):
@@ -53,6 +54,22 @@ class Dendrogram(dendrogram.Dendrogram):
         <Dendrogram (a:4,(b:1,x:1):3);>
         """
         return cls._of(conversions.from_linkage(matrix, labels))
+
+    @classmethod
+    def from_newick(cls, text: str) -> Self:
+        """Read one tree, rooted as it is written.
+
+        Parameters
+        ----------
+        text
+            Newick. Heights are measured from the deepest leaf, and need every branch length.
+
+        Examples
+        --------
+        >>> Dendrogram.from_newick("(c:3,(b:1,a:1):2);").height.tolist()
+        [0.0, 0.0, 0.0, 1.0, 3.0]
+        """
+        return cls._of(one_tree(text))
 
     @classmethod
     def from_networkx(cls, graph: Any) -> Self:

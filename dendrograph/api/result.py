@@ -16,6 +16,9 @@ from dendrograph.engine.trees.consensus import Rule, consensus, representative
 from dendrograph.engine.trees.listing import collections_of, drawn
 from dendrograph.engine.trees.rows import cluster_rows, subtree_rows
 from dendrograph.engine.trees.scoring import score
+from dendrograph.loaders.text import FilePath
+from dendrograph.loaders.trees.choice import Choice
+from dendrograph.loaders.trees.export import Form, export
 
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
@@ -209,6 +212,46 @@ class Result:
         <Dendrogram ((a,b),c);>
         """
         return Dendrogram._of(representative(self.run))
+
+    def export(
+        self,
+        out: FilePath = "-",
+        format: Form | None = None,
+        *,
+        consensus: Rule | None = None,
+        representative: bool = False,
+        annotate: FilePath | None = None,
+        sample: int | None = None,
+        support: str = "f_s",
+        seed: int = 0,
+    ) -> None:
+        """Write every dendrogram, or the trees that one of the options chooses.
+
+        Parameters
+        ----------
+        out
+            A file, gzipped if its name ends in `.gz`, or `-` for standard output.
+        format
+            `newick`, `nexus`, `linkage`, `tsv` or `graphml`. By default the ending of `out`
+            decides, and otherwise it is Newick.
+        consensus, representative
+            Write the tree that the method of this name gives, with its frequencies.
+        annotate
+            Write the trees of this file or Newick text, with their frequencies here.
+        sample, seed
+            Write this many random dendrograms.
+        support
+            The frequency that labels the nodes: `f_s`, `f_rs`, `f_g` or `f_rg`.
+
+        Examples
+        --------
+        >>> from dendrograph import import_trees
+        >>> result = import_trees("(((a,b),c),d); (((a,b),c),d); (((a,b),d),c);")
+        >>> result.export(consensus="majority")
+        [&R] (((a,b)1,c)0.666667,d);
+        """
+        choice = Choice(consensus, representative, annotate, sample, support, seed)
+        export(self.run, out, format, choice)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {self._headline()}>"

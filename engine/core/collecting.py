@@ -43,7 +43,7 @@ def collect(
     instances = []
     length = np.empty(height.size)
     for i, (tree, node, root) in enumerate(zip(trees, nodes, places.tolist(), strict=True)):
-        length[node] = tree.height[tree.parent] - tree.height
+        length[node] = tree.lengths
         lengths = length[collection.preorder(root)[0]]
         instances.append(Instance(root, names[i], lengths, details[i] if details else {}))
     return replace(collection, instances=tuple(instances))

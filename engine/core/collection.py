@@ -11,7 +11,7 @@ from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.cluster_table import ClusterTable, item_keys
 from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.core.folds import preorder, sum_down, sum_up
+from dendrograph.engine.core.folds import heights, preorder, sum_down, sum_up
 from dendrograph.engine.core.regions import Regions, find_regions
 from dendrograph.engine.core.subtrees import Dag, SubtreeTable
 from dendrograph.engine.identity import KEY_MODULUS, item_digest, subtree_digest
@@ -157,8 +157,7 @@ class Collection:
         """Return the dendrogram at a place in `roots`, or an instance with its own heights."""
         if isinstance(which, Instance):
             node, above = self.preorder(which.root)
-            depth = _depths(above, which.lengths)
-            height = depth.max() - depth
+            height = heights(above, which.lengths)
         else:
             node, above = preorder(self.dag, int(self.roots[which]))
             height = self.height[node]
@@ -218,11 +217,3 @@ def _member_bits(dag: Dag, cluster: Ints, rows: int) -> Bits:
                     for word in range(bits.shape[1]):
                         bits[row, word] |= bits[cluster[node - dag.items], word]
     return bits
-
-
-@kernel
-def _depths(above: Ints, lengths: Floats) -> Floats:
-    depth = np.zeros(above.size)
-    for place in range(1, above.size):
-        depth[place] = depth[above[place]] + lengths[place]
-    return depth

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from dendrograph.engine.arrays import Floats, Ints
 
 
@@ -24,3 +26,9 @@ class Dendrogram:
     labels: tuple[str, ...]
     parent: Ints
     height: Floats
+
+    @property
+    def lengths(self) -> Floats:
+        """The branch above each node; NaN for the root."""
+        with np.errstate(invalid="ignore"):  # Under d∞*, heights may be infinite.
+            return np.append(self.height[self.parent[:-1]] - self.height[:-1], np.nan)

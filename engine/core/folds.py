@@ -58,3 +58,18 @@ def preorder(dag: Dag, root: int) -> tuple[Ints, Ints]:
                 depth += 1
         seen += 1
     return node[:seen], above[:seen]
+
+
+@kernel
+def heights(above: Ints, lengths: Floats) -> Floats:
+    """Return each node's height over the deepest, for a tree listed parents first.
+
+    One unknown length makes them all unknown. Under an infinite branch they start from 0 again.
+    """
+    height = np.zeros(above.size)
+    for place in range(above.size - 1, 0, -1):
+        height[above[place]] = np.maximum(height[above[place]], height[place] + lengths[place])
+    for place in range(1, above.size):
+        if height[above[place]] != np.inf:
+            height[place] = height[above[place]] - lengths[place]
+    return height

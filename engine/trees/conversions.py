@@ -8,6 +8,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.folds import heights
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
 
@@ -25,11 +26,9 @@ def from_parents(labels: Sequence[str], parent: Ints, height: Floats) -> Dendrog
 
 def heights_from_lengths(parent: Ints, lengths: Floats) -> Floats:
     """Return each node's height above the deepest, given the branch above each."""
-    depth = np.zeros(parent.size)
-    for node in _top_down(parent)[1:]:
-        depth[node] = depth[parent[node]] + lengths[node]
-    height: Floats = depth.max() - depth
-    return height
+    order = np.array(_top_down(parent))
+    place = np.argsort(order).astype(np.int32)
+    return heights(place[parent[order]], lengths[order])[place]
 
 
 def to_linkage(tree: Dendrogram) -> Floats:
@@ -50,7 +49,7 @@ def to_linkage(tree: Dendrogram) -> Floats:
     # Sorting by the greatest height at or under a node keeps inversions, and children first.
     forks = items + np.argsort(reach[items:], kind="stable")
     children, number = _children(tree.parent), list(range(tree.parent.size))
-    rows: list[tuple[float, ...]] = []
+    rows: list[tuple[Any, ...]] = []
     for fork in forks.tolist():
         first, *others = children[fork]
         merged, members = number[first], size[first]

@@ -1,7 +1,9 @@
 """Writing Newick."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +15,8 @@ from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.folds import least_up, preorder
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.query import quoted
+
+FROM_HEIGHTS = ".12g"  # A difference of heights has their rounding noise in its last digits.
 
 _CHUNK_BYTES = 1 << 22
 _OPEN, _COMMA, _CLOSE = b"(,)"
@@ -36,14 +40,17 @@ def newick_label(label: str) -> str:
 def newick_chunks(
     collection: Collection, *, before: str = "[&R] ", names: Sequence[str] | None = None
 ) -> Iterator[bytes]:
-    """Yield each distinct dendrogram as a line of UTF-8, with heights as branch lengths."""
+    """Yield each distinct dendrogram as a line of UTF-8, with heights as branch lengths.
+
+    `names` stand for the items as they are, unquoted.
+    """
     dag, height = _by_least_item(collection.dag), collection.height
-    lengths = np.repeat(height[dag.items :], np.diff(dag.start)) - height[dag.child]
+    with np.errstate(invalid="ignore"):
+        lengths = np.repeat(height[dag.items :], np.diff(dag.start)) - height[dag.child]
     distinct = np.unique(lengths)
     pieces = [*(names or map(newick_label, collection.labels)), before, ";\n"]
     branch = len(pieces) + np.searchsorted(distinct, lengths)
-    # A difference of heights carries their rounding noise in its last digits.
-    pieces += [f":{length:.12g}" if length == length else "" for length in distinct.tolist()]
+    pieces += _branches(distinct, FROM_HEIGHTS)
     for text, _ in _written(dag, collection.roots, pieces, branch):
         yield text
 
@@ -56,27 +63,21 @@ def subtree_texts(collection: Collection, nodes: Ints) -> list[str]:
     return [
         text[begin:end].decode()
         for text, ends in _written(dag, nodes, pieces, branch)
-        for begin, end in zip([0, *ends], ends, strict=False)
+        for begin, end in pairwise([0, *ends])
     ]
 
 
-def tree_newick(tree: Dendrogram, marks: Mapping[int, str] | None = None) -> str:
-    """Write one dendrogram, with heights as branch lengths and `marks` after those nodes."""
+def tree_newick(tree: Dendrogram) -> str:
+    """Write one dendrogram, with heights as branch lengths."""
     order, above = drawing_order(tree)
-    lengths = (tree.height[tree.parent] - tree.height)[order]
-    lengths[0] = np.nan
     names = [*map(newick_label, tree.labels), *[""] * (order.size - len(tree.labels))]
-    for node, mark in (marks or {}).items():
-        names[node] += mark
-    return preorder_newick([names[node] for node in order.tolist()], above, lengths, ".12g")
+    ordered = [names[node] for node in order.tolist()]
+    return preorder_newick(ordered, above, tree.lengths[order], FROM_HEIGHTS)
 
 
 def preorder_newick(names: Sequence[str], above: Ints, lengths: Floats, form: str = "") -> str:
     """Write a tree given in pre-order: each node's name, its parent's place and its branch."""
-    texts = [
-        f"{name}:{length:{form}}" if length == length else name
-        for name, length in zip(names, lengths.tolist(), strict=True)
-    ]
+    texts = list(map(str.__add__, names, _branches(lengths, form)))
     written, opened = [], [-1]
     for place, following in enumerate([*above[1:].tolist(), -1]):
         if following == place:
@@ -96,6 +97,10 @@ def drawing_order(tree: Dendrogram) -> tuple[Ints, Ints]:
     start = np.r_[0, np.cumsum(np.bincount(tree.parent[:-1])[items:])]
     child = np.argsort(tree.parent[:-1], kind="stable").astype(np.int32)
     return preorder(_by_least_item(Dag(items, start, child)), tree.parent.size - 1)
+
+
+def _branches(lengths: Floats, form: str) -> list[str]:
+    return [f":{length:{form}}" if isfinite(length) else "" for length in lengths.tolist()]
 
 
 def _by_least_item(dag: Dag) -> Dag:

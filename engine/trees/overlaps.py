@@ -43,8 +43,14 @@ def mean_overlaps(
     measure = collection.size if as_sets else collection.nodes
     homes = regions.homes(asked, matched[: asked.items])[nodes]
     # Neighbours in one dendrogram touch much the same subtrees in the others.
-    place = np.argsort(preorder(collection.dag, int(collection.roots[0]))[0])[matched[: asked.items]]
-    order = np.lexsort((least_up(asked, place)[nodes], homes)) if nodes.size > 1 else np.arange(nodes.size)
+    place = np.argsort(preorder(collection.dag, int(collection.roots[0]))[0])[
+        matched[: asked.items]
+    ]
+    order = (
+        np.lexsort((least_up(asked, place)[nodes], homes))
+        if nodes.size > 1
+        else np.arange(nodes.size)
+    )
     means = np.empty((3, nodes.size))
     for begin in range(0, nodes.size, lanes):
         batch = order[begin : begin + lanes]

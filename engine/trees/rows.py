@@ -17,6 +17,8 @@ MAX_LISTED_ITEMS = 200_000_000
 
 def cluster_rows(table: ClusterTable, most: int | None = None) -> list[dict[str, Any]]:
     """Return the `most` commonest clusters, or all. Only an estimate has an interval."""
+    if most and most < len(table):
+        table = table.take(table.frequency >= np.partition(table.frequency, -most)[-most])
     table = table.take(table.ranking[:most])
     columns = {
         "members": [table.members(row) for row in range(len(table))],

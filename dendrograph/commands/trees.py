@@ -1,0 +1,162 @@
+"""The `import` and `export` commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+from typer import Argument, Option
+
+import dendrograph
+from dendrograph.commands.options import FormatOption, Name, NoStore, Replace, Seed, Study, Uri
+from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
+from dendrograph.engine.progress import note
+
+if TYPE_CHECKING:
+    from dendrograph.api.result import Result
+
+app = typer.Typer()
+
+BurnIn = Annotated[
+    float,
+    Option(
+        "--burn-in",
+        metavar="N",
+        help="Leave out the first trees of each file: a count, or a share below 1.",
+    ),
+]
+Rooted = Annotated[
+    bool | None,
+    Option(
+        "--rooted/--unrooted",
+        help="Whether the roots mean something. By default they do, unless a tree is marked [&U] "
+        "or every tree splits three ways at the top.",
+    ),
+]
+Outgroup = Annotated[
+    str | None, Option("--outgroup", metavar="LABEL", help="Root every tree at this item.")
+]
+
+
+@app.command("import")
+def import_(
+    files: Annotated[
+        list[str],
+        Argument(
+            metavar="FILE...",
+            help="Newick, NEXUS or SciPy linkage files, gzipped or not; - is standard input.",
+        ),
+    ],
+    burn_in: BurnIn = 0,
+    rooted: Rooted = None,
+    outgroup: Outgroup = None,
+    common_items: Annotated[
+        bool, Option("--common-items", help="Prune every tree to the items that all have.")
+    ] = False,
+    prefix: Annotated[
+        str, Option(help="Put this before every label, to keep the items apart.")
+    ] = "",
+    labels: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="For linkage matrices: each observation's label, one a line."),
+    ] = None,
+    name: Name = None,
+    study: Study = "default",
+    no_store: NoStore = False,
+    replace: Replace = False,
+    store_all: Annotated[
+        bool, Option("--store-all", help="Store every tree, even past the storage budget.")
+    ] = False,
+    seed: Seed = 0,
+    uri: Uri = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Read tree files as one collection, and give the frequency of each cluster."""
+    from dendrograph.commands.storing import store, stored_name
+
+    result = dendrograph.import_trees(
+        files,
+        burn_in=burn_in,
+        rooted=rooted,
+        outgroup=outgroup,
+        common_items=common_items,
+        prefix=prefix,
+        labels=labels,
+        instances=not no_store,
+        seed=seed,
+    )
+    shown = (name or result.name) if no_store else stored_name(result, name, study, replace, uri)
+    for message in result.notes:
+        note(message)
+    if form is Format.json:
+        counts = {"name": shown, "trees": result.run.method["trees"]}
+        rooting = {"rooted": result.run.collection.rooted, "notes": result.notes}
+        print_json(result.summary() | counts | rooting | {"clusters": result.cluster_rows()})
+    elif form is Format.tsv:
+        emit(result.cluster_rows(), form)
+    else:
+        _describe(result, shown)
+    if not no_store:
+        store(result, name, study, replace, uri, store_all)
+
+
+@app.command()
+def export(
+    name: Annotated[str, Argument(metavar="NAME", help="A stored collection.")],
+    out: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="Where to write; .gz compresses.")
+    ] = "-",
+    form: Annotated[
+        Literal["newick", "nexus", "linkage", "tsv", "graphml"] | None,
+        Option("--format", help="By default the ending of FILE decides; else it is Newick."),
+    ] = None,
+    consensus: Annotated[
+        Literal["strict", "majority", "greedy"] | None,
+        Option(help="Write this consensus tree, with its frequencies."),
+    ] = None,
+    representative: Annotated[
+        bool,
+        Option("--representative", help="Write the dendrogram that is nearest to all the others."),
+    ] = False,
+    annotate: Annotated[
+        str | None, Option(metavar="TREE", help="Write your own tree, with its frequencies here.")
+    ] = None,
+    support: Annotated[
+        Literal["f_s", "f_rs", "f_g", "f_rg"], Option(help="The frequency that labels the nodes.")
+    ] = "f_s",
+    sample: Annotated[
+        int | None, Option(metavar="N", min=1, help="Write this many random dendrograms.")
+    ] = None,
+    seed: Seed = 0,
+    uri: Uri = None,
+) -> None:
+    """Write a stored collection's trees, a consensus, or your own tree with its frequencies."""
+    with dendrograph.connect(uri) as graph:
+        result = graph.load(name)
+    result.export(
+        out,
+        form,
+        consensus=consensus,
+        representative=representative,
+        annotate=annotate,
+        sample=sample,
+        support=support,
+        seed=seed,
+    )
+
+
+def _describe(result: "Result", name: str) -> None:
+    from dendrograph.engine.trees.rows import cluster_rows
+
+    run = result.run
+    table, trees = run.clusters, int(run.method["trees"])
+    uncertain = table.take(~table.certain)
+    say(
+        f"{name}: {trees:,} {run.method['rooting']} tree{'s' * (trees > 1)} of "
+        f"{len(result.items):,} items, {result.count:,} distinct."
+    )
+    say(f"{len(table) - len(uncertain):,} of {len(table):,} clusters are in every tree.")
+    if len(uncertain):
+        say()
+        print_table(cluster_rows(uncertain, SHOWN_ROWS), ["f_s", "size", "members"])
+    if len(uncertain) > SHOWN_ROWS:
+        say(f"... and {len(uncertain) - SHOWN_ROWS:,} rarer; --format tsv or json gives them all.")
