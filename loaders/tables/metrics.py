@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import kernel
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables import pair_sums as sums
 from dendrograph.loaders.tables.pairwise import fill_shared
@@ -73,6 +74,19 @@ def new_distances(items: int) -> Floats:
             f"The distances between {items:,} items take {8e-9 * pairs:.1f} GB, which is more "
             "memory than is free. Cluster a sample of them."
         ) from None
+
+
+@kernel
+def distances_among(distances: Floats, count: int, items: Ints) -> Floats:
+    """Return the condensed distances between some of `count` items, given in ascending order."""
+    among = np.empty(items.size * (items.size - 1) // 2)
+    place = 0
+    for i in range(items.size):
+        start = items[i] * (2 * count - items[i] - 3) // 2 - 1
+        for j in range(i + 1, items.size):
+            among[place] = distances[start + items[j]]
+            place += 1
+    return among
 
 
 def pair_at(place: int, items: int) -> tuple[int, int]:

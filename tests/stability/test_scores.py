@@ -1,0 +1,95 @@
+"""The kernels and the fit, held to plain versions of themselves."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import pdist
+from scipy.stats import norm
+
+from dendrograph.engine.core.cluster_table import item_bits
+from dendrograph.engine.core.collecting import collect
+from dendrograph.engine.stability.chains import untied
+from dendrograph.engine.stability.multiscale import multiscale_scores
+from dendrograph.engine.stability.subsamples import Subsample, consensus_matrix, pair_shares
+from dendrograph.engine.ties.linkage import make_rule
+from dendrograph.engine.ties.random_breaks import break_ties
+
+SCALES = np.arange(5, 15) / 10
+
+
+def labels(count):
+    return tuple(f"{i:03}" for i in range(count))
+
+
+def scipy_clusters(matrix, items):
+    nodes = [frozenset([item]) for item in items]
+    for a, b in matrix[:, :2].astype(int):
+        nodes.append(nodes[a] | nodes[b])
+    return nodes[len(items) :]
+
+
+@pytest.mark.parametrize("method", ["single", "complete", "average", "weighted", "ward"])
+def test_the_quick_path_gives_the_only_dendrogram_or_none(method):
+    rng, given = np.random.default_rng(0), 0
+    for case in range(300):
+        count = int(rng.integers(2, 12 if case % 10 else 90))
+        distances = pdist(rng.integers(rng.choice([3, 12, 10**9]), size=(count, 2)))
+        if tree := untied(labels(count), distances, make_rule(method)):
+            given += 1
+            others = [break_ties(tree.labels, distances, method, seed) for seed in range(6)]
+            assert collect([tree, *others]).roots.size == 1
+            assert np.sort(tree.height) == pytest.approx(np.sort(others[0].height))
+    assert 100 < given < 280
+
+
+def test_the_fit_recovers_planted_distance_and_curvature():
+    v, c = np.array([[-1.0], [0.5], [-2.0]]), np.array([[0.3], [0.2], [0.9]])
+    shares = norm.sf(v * np.sqrt(SCALES) + c / np.sqrt(SCALES))
+    scores = multiscale_scores(shares, SCALES, 1000)
+    assert scores["au"] == pytest.approx(norm.sf(v - c).ravel())
+    assert scores["bp"] == pytest.approx(norm.sf(v + c).ravel())
+    assert scores["au_fit"] == pytest.approx(1)
+
+
+def test_the_interval_of_au_holds_the_truth():
+    truth = norm.sf(-0.8 * np.sqrt(SCALES) + 0.4 / np.sqrt(SCALES))
+    shares = np.random.default_rng(0).binomial(1000, truth, (1000, 10)) / 1000
+    scores = multiscale_scores(shares, SCALES, 1000)
+    held = (scores["au_low"] < norm.sf(-1.2)) & (norm.sf(-1.2) < scores["au_high"])
+    assert 0.93 < held.mean() < 0.97
+
+
+def test_shares_that_cannot_be_fitted_still_carry_an_interval():
+    scores = multiscale_scores(np.array([[1.0] * 10, [0.0] * 10]), SCALES, 100)
+    assert scores["au"].tolist() == [1, 0]
+    assert scores["au_low"][0] < 1
+    assert scores["au_high"][1] > 0
+
+
+def test_subsample_scores_are_their_definitions():
+    rng = np.random.default_rng(1)
+    points = rng.random((70, 3))
+    clusters = scipy_clusters(linkage(points, "average"), range(70))
+    bits = np.array([item_bits(cluster, 70) for cluster in clusters])
+    samples, together, drawn = [], np.zeros((70, 70)), np.zeros((70, 70))
+    for _ in range(12):
+        items = np.sort(rng.permutation(70)[:56])
+        matrix = linkage(points[items], "average")
+        sample = Subsample(items, break_ties(labels(56), pdist(points[items]), "average", 0).parent)
+        cut = cut_tree(matrix, 4).ravel()
+        groups = [set(items[cut == k]) for k in range(4)]
+        left = [cluster & set(items) for cluster in clusters]
+        for rivals, count in ((scipy_clusters(matrix, items), None), (groups, 4)):
+            best = [
+                max(len(c & g) / len(c | g) for g in rivals) if len(c) > 1 else np.nan for c in left
+            ]
+            np.testing.assert_allclose(sample.best_jaccard(bits, count), best)
+        pairs = [[any({a, b} <= g for g in groups) for a, b in combinations(c, 2)] for c in left]
+        shares = [np.mean(each) if each else np.nan for each in pairs]
+        np.testing.assert_allclose(pair_shares(sample, bits, 4), shares)
+        samples.append(sample)
+        together[np.ix_(items, items)] += cut[:, None] == cut
+        drawn[np.ix_(items, items)] += 1
+    np.testing.assert_allclose(consensus_matrix(samples, 70, 4), together / drawn)
