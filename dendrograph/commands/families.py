@@ -187,7 +187,7 @@ def _print_members(result: Families, rows: list[dict[str, Any]]) -> None:
 
 
 def _print_relevance(result: Families) -> None:
-    rows = [row | {"parameters": " + ".join(row["parameters"])} for row in result.relevance_rows()]
+    rows = result.relevance_rows()
     singles = len(result.analysis.design.levels)
     gaining = [row for row in rows[singles:] if (row["gain"] or 0) >= 0.01]
     gaining.sort(key=lambda row: -row["gain"])
@@ -198,7 +198,7 @@ def _print_relevance(result: Families) -> None:
         say("Relevance of each parameter, and of the combinations that gain most on their parts:")
         say()
         filled = [key for key in columns if any(row[key] is not None for row in shown)]
-        print_table([_rounded(row) for row in shown], filled, len(shown))
+        print_table([_for_people(row) for row in shown], filled, len(shown))
 
 
 def _print_thresholds(result: Families) -> None:
@@ -230,6 +230,7 @@ def _print_groups(result: Families) -> None:
     print_table(list(by_tau.values())[-SHOWN_THRESHOLDS:])
 
 
-def _rounded(row: dict[str, Any]) -> dict[str, Any]:
+def _for_people(row: dict[str, Any]) -> dict[str, Any]:
     scores = ("relevance", "within", "between", "gain")
-    return row | {key: round(row[key], 3) for key in scores if row[key] is not None}
+    rounded = {key: round(row[key], 3) for key in scores if row[key] is not None}
+    return row | rounded | {"parameters": " + ".join(row["parameters"])}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core.dendrogram import Dendrogram
@@ -26,16 +27,18 @@ def ladder(trees: Sequence[Dendrogram]) -> Floats:
 
 
 def proposed(trees: Sequence[Dendrogram]) -> tuple[float, ...]:
-    """Return the middle few round thresholds that leave between 2 and 2√n groups on average.
+    """Return a few consecutive round thresholds over which the number of groups changes least.
 
-    If there is none, return the one that comes closest.
+    They leave between 2 and 2√n groups on average. If none does, the closest is returned.
     """
     items, rungs = len(trees[0].labels), ladder(trees)
     groups = np.mean([cut(tree, rungs.tolist()).max(axis=1) + 1 for tree in trees], axis=0)
     miss = np.abs(np.log(groups / np.clip(groups, 2, max(2, min(2 * items**0.5, items - 1)))))
-    fitting = rungs[miss == 0] if (miss == 0).any() else rungs[[miss.argmin()]]
-    skipped = max(0, fitting.size - MOST_PROPOSED + 1) // 2
-    return tuple(fitting[skipped : skipped + MOST_PROPOSED].tolist())
+    fitting = np.flatnonzero(miss == 0) if (miss == 0).any() else np.array([miss.argmin()])
+    runs = sliding_window_view(fitting, min(MOST_PROPOSED, fitting.size))
+    change = groups[runs[:, 0]] / groups[runs[:, -1]]
+    steadiest = runs[change == change.min()]
+    return tuple(rungs[steadiest[len(steadiest) // 2]].tolist())
 
 
 def hint(groups: float, joined: float, items: int) -> str | None:

@@ -48,7 +48,7 @@ class Category(NamedTuple):
     codes: Ints
 
     def at(self, row: int) -> str:
-        return self.values[self.codes[row]]
+        return self.values[int(self.codes[row])]
 
 
 def find_roles(cells: Cells, layout: Layout) -> Roles:

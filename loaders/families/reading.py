@@ -54,7 +54,7 @@ def read_experiment(source: Any, layout: Layout) -> Experiment:
     measured = _outcomes(cells, roles, layout)
     whole = ~np.isnan(measured).any(axis=1)
     if not whole.all():
-        blank = [cells.row_title(row) for row in np.flatnonzero(~whole)]
+        blank = [cells.row_title(row) for row in np.flatnonzero(~whole).tolist()]
         notes.append(f"Left out what lacks an outcome: {listed(blank)}.")
     rows = np.bincount(cell[whole], minlength=len(conditions) * len(labels))
     present = rows.reshape(len(conditions), len(labels)) > 0
@@ -171,7 +171,7 @@ def _complete(
     notes: list[str],
 ) -> tuple[Bools, Bools]:
     """Return which conditions and configurations to keep, so that none of these lacks another."""
-    kept = [np.ones(count, np.bool_) for count in present.shape]
+    kept: list[Any] = [np.ones(count, np.bool_) for count in present.shape]
     if not present.all():
         condition, item = first_cell(~present)
         gap = f"{labels[item]!r} is absent from the condition {conditions[condition]!r}"
@@ -190,7 +190,7 @@ def _complete(
                 f"{cells.origin.shown}: --incomplete {layout.incomplete} leaves too few {what}. "
                 f"Add the missing rows, or try {INCOMPLETE[axis]}."
             )
-        dropped = [str((conditions, labels)[axis][i]) for i in np.flatnonzero(~kept[axis])]
+        dropped = [str((conditions, labels)[axis][i]) for i in np.flatnonzero(~kept[axis]).tolist()]
         notes.append(f"Dropped the incomplete {what}: {listed(dropped)}.")
     return kept[0], kept[1]
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrograph.engine.arrays import Bools, Floats
+from dendrograph.engine.arrays import Bools, Floats, Ints
 from dendrograph.engine.families.adjacency import Adjacency, Family
 from dendrograph.engine.families.analysis import Analysis
-from dendrograph.engine.families.reduction import cut
+from dendrograph.engine.families.reduction import Reduction, cut
 from dendrograph.engine.query import Estimate
 from dendrograph.engine.trees.intervals import share_interval
 from dendrograph.loaders.families.clustering import box_dendrogram
@@ -78,12 +78,13 @@ def uncertainty_notes(
 
 
 def _survivors(job: _Repeats) -> Floats:
-    return np.array([_survived(job, number) for number in job.numbers]).sum(axis=0, dtype=float)
+    counts: Floats = np.sum([_survived(job, number) for number in job.numbers], 0, np.float64)
+    return counts
 
 
 def _survived(job: _Repeats, number: int) -> Bools:
     """Tell, for every family of every aggregate, whether it stays together in one repeat."""
-    cliques = {}
+    cliques: dict[Reduction, Ints] = {}
     for place, setup in enumerate(job.setups):
         # Every aspect ratio sees the same measurements of a condition.
         rng = np.random.default_rng([job.seed, number, *(setup.condition or "").encode()])
