@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -13,8 +13,10 @@ from dendrograph.cypher.statements import statement
 from dendrograph.engine.errors import DatabaseError, InputError
 
 Row = dict[str, Any]
+Value = TypeVar("Value")
 FORMAT = 1
 RETRY_SECONDS = 10
+_READ_ATTEMPTS = 20
 _OLDEST_SERVER = (5, 26)
 
 
@@ -65,6 +67,23 @@ class Database:
         """Run a .cypher file as one transaction. The caller holds the writer's lock."""
         return self._transact(neo4j.WRITE_ACCESS, name, parameters)
 
+    def consistently(self, read: Callable[[], Value]) -> Value:
+        """Return `read()`, repeated if a collection was deleted or replaced meanwhile.
+
+        Neo4j lets a reader see each commit as it comes, so only this rules out half a collection.
+        """
+        for _ in range(_READ_ATTEMPTS):
+            before = self._tokens()
+            try:
+                value = read()
+            except Exception:
+                if before <= self._tokens():
+                    raise
+            else:
+                if before <= self._tokens():
+                    return value
+        raise DatabaseError("Collections kept being deleted during the reading. Try again.")
+
     def recognise(self) -> bool:
         """Tell whether this is a store of ours or still empty, and refuse any other database."""
         [found] = self._transact(neo4j.READ_ACCESS, "store/schema/recognise", {})
@@ -98,6 +117,9 @@ class Database:
         ):
             yield session
 
+    def _tokens(self) -> set[str]:
+        return set(self._transact(neo4j.READ_ACCESS, "store/schema/tokens", {})[0]["tokens"])
+
     def _transact(self, mode: str, name: str, parameters: Row) -> list[Row]:
         def work(transaction: neo4j.ManagedTransaction) -> list[Row]:
             result = transaction.run(statement(name), parameters)
@@ -110,7 +132,7 @@ class Database:
 
     def _greet(self) -> None:
         with self._explained():
-            agent = self._driver.get_server_info(database=self.name).agent
+            agent = self._driver.get_server_info().agent
         version = re.match(r"Neo4j/(\d+)\.(\d+)", agent)
         if version and (int(version[1]), int(version[2])) < _OLDEST_SERVER:
             raise DatabaseError(f"The server at {self.uri} is {agent}. Use Neo4j 5.26 or later.")

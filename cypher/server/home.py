@@ -44,6 +44,15 @@ class Home:
         return self.folder / "conf" / "neo4j.conf"
 
     @property
+    def data(self) -> Path:
+        return self.folder / "data"
+
+    @property
+    def former_data(self) -> Path:
+        """Where the data waits during the last step of restoring."""
+        return self.folder / "data.former"
+
+    @property
     def password_file(self) -> Path:
         return self.folder / "password"
 
@@ -65,12 +74,16 @@ class Home:
                 "new password and keeps the data."
             ) from None
 
-    def draft_password(self) -> Path:
-        """Write a new password beside its place, where it moves once the server has it."""
-        draft = self.password_file.with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_text(secrets.token_hex(16))
-        return draft
+    def ensure_password(self) -> None:
+        """Make a password if there is none, and drop the server's record of any earlier one."""
+        if not self.password_file.exists():
+            # Users live in the system database, which holds nothing else of ours.
+            for place in ("dbms", "databases/system", "transactions/system"):
+                shutil.rmtree(self.data / place, ignore_errors=True)
+            draft = self.password_file.with_suffix(".new")
+            draft.touch(mode=0o600)
+            draft.write_text(secrets.token_hex(16))
+            draft.replace(self.password_file)
 
     def shortage(self, needed: int) -> str | None:
         """Say so if the disk lacks room for this many more bytes."""

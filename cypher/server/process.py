@@ -4,7 +4,6 @@ The server is found among the running processes by its arguments. No process fil
 since it can go stale and name a stranger.
 """
 
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -45,12 +44,14 @@ def status(home: Home) -> dict[str, Any]:
     }
 
 
-def start(home: Home) -> str:
+def start(home: Home, announce: bool = True) -> str:
     """Start the server unless it is running, and return its address once it answers."""
     if not _answers(home, find(home)):
         with task("Starting Neo4j"), exclusive(home):
             if not _awaited(home, find(home)):
                 _launch(home)
+                if announce:
+                    note(f"Started Neo4j in {home.path}. It runs until `dendrograph db stop`.")
     ports = home.ports()
     assert ports
     return f"bolt://{HOST}:{ports.bolt}"
@@ -126,21 +127,19 @@ def _launch(home: Home) -> None:
         raise DatabaseError(shortage)
     home.configure()
     (home.folder / "run" / "neo4j.pid").unlink(missing_ok=True)  # Neo4j's own, left by a kill.
-    if not home.password_file.exists():
-        # Users live in the system database, which holds nothing else of ours.
-        for place in ("dbms", "databases/system", "transactions/system"):
-            shutil.rmtree(home.folder / "data" / place, ignore_errors=True)
-        draft = home.draft_password()
+    if home.former_data.exists() and not home.data.exists():
+        home.former_data.rename(home.data)
+    home.ensure_password()
+    if not (home.data / "dbms" / "auth.ini").exists():
         # With @, the tool reads the password from the file, and no process list shows it.
-        java.administer(home, "set its password", "dbms", "set-initial-password", f"@{draft.name}")
-        draft.replace(home.password_file)
+        secret = f"@{home.password_file.name}"
+        java.administer(home, "set its password", "dbms", "set-initial-password", secret)
     arguments = (_home_argument(home), f"--config-dir={home.conf.parent}", "--console-mode")
     server = java.launch(home, _ENTRY_POINT, *arguments, log=home.log)
     if not _awaited(home, psutil.Process(server.pid)):
         server.wait()
         raise java.failure(home, "start", home.log)
     server.returncode = 0  # It is meant to outlive us, so Popen is not to warn of that.
-    note(f"Started Neo4j in {home.path}. It keeps running until `dendrograph db stop`.")
 
 
 def _end(home: Home) -> bool:

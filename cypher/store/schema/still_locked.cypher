@@ -1,0 +1,2 @@
+// Fails if the transaction that holds the lock has ended.
+RETURN 1

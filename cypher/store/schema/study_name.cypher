@@ -1,0 +1,2 @@
+// A name is one study.
+CREATE CONSTRAINT study_name IF NOT EXISTS FOR (node:Study) REQUIRE node.name IS UNIQUE
