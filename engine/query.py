@@ -9,8 +9,9 @@ from typing import NamedTuple
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
 
-_QUOTED = r"'(?:[^']|'')*'"
-_SET_FIELD = re.compile(rf"\s*({_QUOTED}|(?!\s*')[^,]*?)\s*(,|\Z)")
+_QUOTED = r"'(?:[^']|'')*+'"
+_SET_FIELD = re.compile(rf"\s*+({_QUOTED}|(?!')[^,]*+)\s*+(,|\Z)")
+_SURROGATE = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are not UTF-8.
 _NEWICK_TOKEN = re.compile(
     rf"\s+|\[[^\]]*\]|:[^(),;\[]*|;\s*\Z|(?P<mark>[(),])|(?P<label>{_QUOTED}|[^(),:;\['][^(),:;\[]*)"
 )
@@ -51,17 +52,17 @@ class Query:
     parts: tuple[tuple[int, ...], ...] = ()
 
     def __str__(self) -> str:
-        names = [quoted(label) for label in self.labels]
+        names = dict(enumerate(map(quoted, self.labels)))
         if not self.parts or len(names) == 2:
-            return ",".join(names)
-        for children in self.parts:
-            names.append(f"({','.join(names[child] for child in children)})")
-        return names[-1]
+            return ",".join(names.values())
+        for part, children in enumerate(self.parts):
+            names[len(self.labels) + part] = f"({','.join(map(names.pop, children))})"
+        return names.popitem()[1]
 
 
 def quoted(label: str) -> str:
     """Write a label so that Newick and a cluster on the command line both read it back."""
-    return label if re.fullmatch(r"[^\s()\[\]':;,]+", label) else f"'{_doubled(label)}'"
+    return label if re.fullmatch(r"""[^\s()\[\]'":;,]+""", label) else f"'{_doubled(label)}'"
 
 
 def parse_cluster(cluster: str | Iterable[str] | Query) -> Query:
@@ -78,6 +79,8 @@ def parse_cluster(cluster: str | Iterable[str] | Query) -> Query:
         raise InputError(
             f"The cluster {cluster!r} needs two or more items, as in a,b or ((a,b),c)."
         )
+    if not all(query.labels) or _SURROGATE.search("".join(query.labels)):
+        raise InputError(f"The cluster {cluster!r} has a label that is empty or not UTF-8 text.")
     return query
 
 

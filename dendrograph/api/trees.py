@@ -43,7 +43,7 @@ def import_trees(
         For linkage matrices, the label of each observation, or a file with one on each line.
     instances
         Keep each tree's place and branch lengths, so that an export gives the trees back. Without
-        them, memory follows the distinct subtrees and not the number of trees.
+        them there are no heights, and memory follows the distinct subtrees and not the file.
     seed
         Fixes the sample that is stored if the collection is past the storage budget.
 

@@ -1,7 +1,7 @@
 """The `import` and `export` commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -90,9 +90,9 @@ def import_(
     if form is Format.json:
         counts = {"name": shown, "trees": result.run.method["trees"]}
         rooting = {"rooted": result.run.collection.rooted, "notes": result.notes}
-        print_json(result.summary() | counts | rooting | {"clusters": result.cluster_rows()})
+        print_json(result.summary() | counts | rooting | {"clusters": _frequencies(result)})
     elif form is Format.tsv:
-        emit(result.cluster_rows(), form)
+        emit(_frequencies(result), form)
     else:
         _describe(result, shown)
     if not no_store:
@@ -142,6 +142,12 @@ def export(
         support=support,
         seed=seed,
     )
+
+
+def _frequencies(result: "Result") -> list[dict[str, Any]]:
+    """Heights are left out, since --no-store reads none."""
+    columns = ("members", "size", "f_s", "certain")
+    return [{column: row[column] for column in columns} for row in result.cluster_rows()]
 
 
 def _describe(result: "Result", name: str) -> None:

@@ -1,6 +1,6 @@
 """A collection: weighted dendrograms over the same items, sharing their subtrees."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -64,7 +64,7 @@ class Collection:
     roots: Ints
     weights: Floats
     height: Floats
-    instances: tuple[Instance, ...] = ()
+    instances: Sequence[Instance] = ()
     sample: bool = False
     rooted: bool = True
     root_item: str | None = None

@@ -1,10 +1,13 @@
 """Passes up and down a `Dag`. Arrays run over all its nodes, items first."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.subtrees import Dag
+
+Places = NDArray[np.uint32]  # Unsigned indices cannot wrap round, so kernels skip that check.
 
 
 @kernel

@@ -3,14 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bools, Ints
 from dendrograph.engine.compiled import kernel
-from dendrograph.engine.core.folds import preorder
+from dendrograph.engine.core.folds import Places, preorder
 from dendrograph.engine.core.subtrees import Dag
-
-Rows = NDArray[np.uint32]  # Unsigned indices cannot wrap round, so kernels skip that check.
 
 
 class Regions(NamedTuple):
@@ -37,7 +34,7 @@ class Regions(NamedTuple):
     home: Ints
     order: Ints
     stop: Ints
-    row: Rows
+    row: Places
     rows: int
 
     def homes(self, dag: Dag, items: Ints) -> Ints:
@@ -95,7 +92,7 @@ def _homes(dag: Dag, of_items: Ints, above: Ints, end: Ints) -> Ints:
 
 
 @kernel
-def _scratch_rows(dag: Dag, order: Ints) -> Rows:
+def _scratch_rows(dag: Dag, order: Ints) -> Places:
     parents = np.zeros(dag.items + order.size, np.int32)
     for child in dag.child:
         parents[child] += 1

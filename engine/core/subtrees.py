@@ -6,6 +6,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Ints
 from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.core.inlining import hot_step
 
 
 class Dag(NamedTuple):
@@ -65,21 +66,20 @@ def _longer(array: Ints, size: int) -> Ints:
     return longer
 
 
-@step
+@hot_step
 def _slot_of(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
     """Return the slot that holds, or would hold, the ascending `children[begin:end]`."""
-    code = 0
-    for i in range(begin, end):
-        code = (code + children[i] + 1) * 0x2545F4914F6CDD1D
-        code ^= code >> 29
-    slot = code & (table.slot.size - 1)
+    code, width = 0, end - begin
+    for i in range(width):
+        code = (code + children[np.uint64(begin + i)] + 1) * 0x2545F4914F6CDD1D
+    slot = (code >> 32) & (table.slot.size - 1)
     while table.slot[slot] >= 0:
-        first = table.start[table.slot[slot]]
-        if table.start[table.slot[slot] + 1] - first == end - begin:
-            i = 0
-            while i < end - begin and table.child[first + i] == children[begin + i]:
-                i += 1
-            if i == end - begin:
+        subtree = np.uint32(table.slot[slot])
+        first, differs = table.start[subtree], 0
+        if table.start[subtree + np.uint32(1)] - first == width:
+            for i in range(width):
+                differs |= table.child[np.uint64(first + i)] ^ children[np.uint64(begin + i)]
+            if not differs:
                 break
         slot = (slot + 1) & (table.slot.size - 1)
     return slot
@@ -87,7 +87,7 @@ def _slot_of(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
 
 @step
 def _sort(nodes: Ints, begin: int, end: int) -> None:
-    """Shell's sort, which is one comparison for two children and still quick for thousands."""
+    """Shell's sort, which compiles quickly and copes with thousands of children."""
     gap = end - begin
     while gap > 1:
         gap = (gap + 1) // 3
@@ -106,7 +106,7 @@ def _index(table: SubtreeTable) -> None:
         table.slot[_slot_of(table, table.child, begin, end)] = subtree
 
 
-@step
+@hot_step
 def intern(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
     """Return the node whose children are `children[begin:end]`, in any order; add it if new.
 
@@ -115,10 +115,15 @@ def intern(table: SubtreeTable, children: Ints, begin: int, end: int) -> int:
     used = table.used[0]
     first = table.start[used]
     last = first + end - begin
-    for i in range(end - begin):
-        table.child[first + i] = children[begin + i]
-    _sort(table.child, first, last)
-    slot = _slot_of(table, table.child, first, last)
+    if end - begin == 2:
+        table.child[first] = min(children[begin], children[begin + 1])
+        table.child[first + 1] = max(children[begin], children[begin + 1])
+        slot = _slot_of(table, table.child, first, first + 2)
+    else:
+        for i in range(end - begin):
+            table.child[first + i] = children[begin + i]
+        _sort(table.child, first, last)
+        slot = _slot_of(table, table.child, first, last)
     if table.slot[slot] < 0:
         table.slot[slot] = used
         table.start[used + 1] = last

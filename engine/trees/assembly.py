@@ -9,9 +9,11 @@ import numpy as np
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection, Instance
+from dendrograph.engine.core.folds import Places
 from dendrograph.engine.core.subtrees import SubtreeTable, intern
 
 FORK, PRUNED, UNKNOWN = -1, -2, -3
+_NONE = np.uint32(2**32 - 1)
 
 
 class Batch(NamedTuple):
@@ -38,7 +40,7 @@ class Assembly:
     def __init__(self, labels: tuple[str, ...], root_item: str | None, keep_lengths: bool) -> None:
         self.labels, self._root_item, self._keep_lengths = labels, root_item, keep_lengths
         self.table = SubtreeTable.empty(len(labels))
-        self._heights = np.zeros(0)
+        self._heights, self._built = np.zeros(0), Batch.with_room(0, 0)
         self._roots: list[Ints] = []
         self._weights: list[Floats] = []
         self._kept: list[tuple[Ints, Floats]] = []
@@ -51,11 +53,13 @@ class Assembly:
         trees, size = weights.size, len(self.labels)
         nodes = int(batch.start[trees]) + 2 * trees
         self.table = self.table.with_room(min(trees * size, nodes), nodes)
-        if self._heights.size < size + self.table.start.size:
+        if self._keep_lengths and self._heights.size < size + self.table.start.size:
             more = size + self.table.start.size - self._heights.size
             self._heights = np.concatenate([self._heights, np.zeros(more)])
         root = -1 if self._root_item is None else self.labels.index(self._root_item)
-        built = Batch.with_room(trees, nodes)
+        if self._built.leaf.size < nodes or self._built.start.size <= trees:
+            self._built = Batch.with_room(2 * trees, 2 * nodes)
+        built = self._built._replace(start=self._built.start[: trees + 1])
         wrong = _assemble(batch, items, weights, root, self.table, self._heights, built)
         if wrong >= 0:
             return wrong
@@ -72,15 +76,14 @@ class Assembly:
         roots, places = np.unique(np.concatenate(self._roots), return_inverse=True)
         weights = np.asarray(np.bincount(places, np.concatenate(self._weights)), np.float64)
         dag = self.table.dag()
-        height = self._heights[: dag.items + dag.start.size - 1].copy()
-        self.table, self._heights = SubtreeTable.empty(0), np.zeros(0)
+        height, self.table = np.full(dag.items + dag.start.size - 1, np.nan), SubtreeTable.empty(0)
         rooted = self._root_item is None
         collection = Collection(
             self.labels, dag, roots, weights, height, rooted=rooted, root_item=self._root_item
         )
-        height /= collection.count
         if not self._keep_lengths:
             return collection
+        height[:] = self._heights[: height.size] / collection.count
         instances, by_node = [], np.empty(height.size)
         for (name, details), root, (node, lengths) in zip(
             named, places.tolist(), self._kept, strict=True
@@ -101,84 +104,91 @@ def _assemble(
     heights: Floats,
     built: Batch,
 ) -> int:
-    """Intern each tree and add its weighted heights. Return the first wrong tree, or -1.
+    """Intern each tree and add to any `heights`. Return the first wrong tree, or -1.
 
-    `built` gets the trees again, children before parents, with their nodes in `table` as `leaf`.
+    `built` gets the trees again, laid out as `Dendrogram.parent`, with their nodes in `table` as
+    `leaf`. Leaves and forks take separate loops, since a branch between them cannot be predicted.
     """
     most = 0
     for tree in range(weights.size):
-        most = max(most, batch.start[tree + 1] - batch.start[tree] + 1)
-    up, order, length = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most)
-    last_child, sibling = np.empty(most, np.int32), np.empty(most, np.int32)
+        most = max(most, batch.start[tree + 1] - batch.start[tree] + 2)
+    leaves, forks = np.empty(most, np.uint32), np.empty(most, np.uint32)
+    up, length = np.empty(most, np.uint32), np.empty(most)
+    last_child, sibling = np.empty(most, np.uint32), np.empty(most, np.uint32)
     children, seen = np.empty(most, np.int32), np.full(table.items, -1)
     for tree in range(weights.size):
         first, out = batch.start[tree], built.start[tree]
         size, built.start[tree + 1] = batch.start[tree + 1] - first, out
         if weights[tree] <= 0:
             continue
-        found, root_leaf = 0, -1
+        leaf, above, given = batch.leaf[first:], batch.above[first:], batch.length[first:]
+        node, parent, branch = built.leaf[out:], built.above[out:], built.length[out:]
+        leaf_count = fork_count = 0
         for u in range(size):
-            up[u], length[u] = batch.above[first + u], batch.length[first + u]
-            order[size - 1 - u], last_child[u] = u, -1
-            item = items[batch.leaf[first + u]] if batch.leaf[first + u] != FORK else FORK
-            if item == UNKNOWN or (item >= 0 and seen[item] == tree):
+            up[u], length[u], last_child[u] = above[u], given[u], _NONE
+            leaves[np.uint64(leaf_count)] = forks[np.uint64(fork_count)] = u
+            leaf_count, fork_count = leaf_count + (leaf[u] != FORK), fork_count + (leaf[u] == FORK)
+        # Node `size` is for a new root, and the one after it stands above the root.
+        up[0], up[size], length[size], last_child[size] = size + 1, size + 1, np.nan, _NONE
+        found = 0
+        for u in leaves[:leaf_count]:
+            item = items[np.uint32(leaf[u])]
+            if item == PRUNED:
+                continue
+            if item == UNKNOWN or seen[item] == tree:
                 return tree
-            if item >= 0:
-                seen[item], found = tree, found + 1
-                root_leaf = u if item == root_item else root_leaf
+            own = np.uint32(item)
+            seen[own], node[own], branch[own], found = tree, item, length[u], found + 1
+            if item == root_item:
+                fork_count = _turn_over(u, size, up, length, forks, fork_count)
+            sibling[own], last_child[up[u]] = last_child[up[u]], own
         if found < table.items:
             return tree
-        if root_leaf >= 0:
-            _turn_over(root_leaf, size, up, length, order)
-            last_child[size] = -1
-        made = 0
-        for u in order[: size + (root_leaf >= 0)]:
+        for place in range(fork_count - 1, -1, -1):
+            u = forks[np.uint64(place)]
             own = last_child[u]
-            if own >= 0 and sibling[own] < 0:  # A fork with one child only lengthens its branch.
-                built.length[out + own] += length[u]
+            if own == _NONE:
+                continue
+            if sibling[own] == _NONE:  # A fork with one child only lengthens its branch.
+                branch[own] += length[u]
             else:
                 width = 0
-                while own >= 0:
-                    children[width], built.above[out + own] = built.leaf[out + own], made
+                while own != _NONE:
+                    children[np.uint64(width)], parent[own] = node[own], found
                     own, width = sibling[own], width + 1
-                if width:
-                    node = intern(table, children, 0, width)
-                elif batch.leaf[first + u] != FORK and items[batch.leaf[first + u]] >= 0:
-                    node = items[batch.leaf[first + u]]
-                else:
-                    continue
-                own, made = made, made + 1
-                built.leaf[out + own], built.length[out + own] = node, length[u]
-            if up[u] >= 0:
-                sibling[own], last_child[up[u]] = last_child[up[u]], own
-        built.start[tree + 1] = out + made
-        _add_heights(built, out, made, weights[tree], length, heights)
+                own, found = np.uint32(found), found + 1
+                node[own], branch[own] = intern(table, children, 0, width), length[u]
+            sibling[own], last_child[up[u]] = last_child[up[u]], own
+        built.start[tree + 1] = out + found
+        if heights.size:
+            _add_heights(node, parent, branch, found, weights[tree], length, heights)
     return -1
 
 
 @step
-def _turn_over(leaf: int, size: int, up: Ints, length: Floats, order: Ints) -> None:
-    """Put a new root, node `size`, on the branch above `leaf`, and mend `order` to match."""
-    node, below, branch, turned = up[leaf], size, 0.0, 0
-    up[leaf], up[size], length[size], order[size] = size, -1, np.nan, size
-    branch *= length[leaf]
-    for u in range(size - 1, -1, -1):
-        if u != node:
-            order[size - 1 - u - turned] = u
-            continue
-        turned += 1
-        order[size - turned] = u
-        node, up[u], below = up[u], below, u
-        branch, length[u] = length[u], branch
+def _turn_over(leaf: int, root: int, up: Places, length: Floats, forks: Places, count: int) -> int:
+    """Put the new `root` on the branch above `leaf`, and keep `forks` listed parents first."""
+    node, below, branch = up[leaf], np.uint32(root), 0 * length[leaf]
+    up[leaf], free = root, count
+    for place in range(count - 1, -1, -1):
+        if forks[place] == node:
+            node, up[forks[place]], below = up[node], below, node
+            branch, length[below] = length[below], branch
+        else:
+            forks[free], free = forks[place], free - 1
+    for place in range(free, -1, -1):  # The path that was turned over comes first.
+        forks[place], below = below, up[below]
+    return count + 1
 
 
 @step
 def _add_heights(
-    built: Batch, first: int, size: int, weight: float, depth: Floats, heights: Floats
+    node: Ints, parent: Ints, branch: Floats, size: int, weight: float, depth: Floats, sums: Floats
 ) -> None:
     depth[size - 1] = deepest = unknown = 0.0
-    for u in range(size - 2, -1, -1):
-        depth[u] = depth[built.above[first + u]] + built.length[first + u]
-        deepest, unknown = max(deepest, depth[u]), unknown + 0 * depth[u]
-    for u in range(size):
-        heights[built.leaf[first + u]] += weight * (deepest + unknown - depth[u])
+    for step_down in range(2, size + 1):
+        u = np.uint64(size - step_down)
+        depth[u] = below = depth[np.uint32(parent[u])] + branch[u]
+        deepest, unknown = max(deepest, below), unknown + 0 * below
+    for place in range(size):
+        sums[np.uint32(node[place])] += weight * (deepest + unknown - depth[place])

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection
-from dendrograph.engine.core.folds import least_up, preorder
-from dendrograph.engine.core.regions import Rows
+from dendrograph.engine.core.folds import Places, least_up, preorder
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.progress import Advance
 
@@ -97,7 +96,7 @@ def _bit(mark: np.uint64, lane: int) -> np.float32:
 def _sweep(
     dag: Dag,
     region: Ints,
-    row: Rows,
+    row: Places,
     measure: Ints,
     size: Ints,
     count: Floats,

@@ -132,7 +132,7 @@ def _written_trees(run: Run, given: FilePath) -> Iterator[Laid]:
     items = Items(run.labels, "", run.name)
     with ExitStack() as stack:
         (source,) = open_sources(given, None, stack)
-        for before, trees in source.read(names=True):
+        for before, trees in source.read(whole=True):
             batch, numbers = trees.batch, np.append(items.numbers(trees.labels), FORK)
             for place, head in enumerate(trees.heads):
                 nodes = slice(batch.start[place], batch.start[place + 1])

@@ -90,11 +90,11 @@ class _Import:
             return int(share)
         return int(share * sum(len(trees.heads) for _, trees in source.read()) + 1e-9)
 
-    def _weighed(self, names: bool = False) -> Iterator[tuple[Source, int, Trees, Floats]]:
+    def _weighed(self, whole: bool = False) -> Iterator[tuple[Source, int, Trees, Floats]]:
         """Yield each batch with its source, the trees before it, and weights; 0 if burnt."""
         for source, burn_in in zip(self._sources, self._burn_in, strict=True):
             count, kept = 0, False
-            for before, trees in source.read(names):
+            for before, trees in source.read(whole):
                 weights = np.array([head.weight for head in trees.heads])
                 weights[: max(burn_in - before, 0)] = 0
                 count = before + weights.size

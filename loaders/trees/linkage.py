@@ -7,6 +7,7 @@ Text may stack several matrices. A comment `# labels: [...]` names the observati
 import io
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -27,7 +28,7 @@ def is_linkage(start: bytes) -> bool:
     """Tell from the start of a file whether it holds linkage matrices."""
     if start.startswith((_NUMPY_MARK, b"# labels: [")):
         return True
-    bare = _COMMENT.sub(b"", start.removeprefix(b"\xef\xbb\xbf"))
+    bare = _COMMENT.sub(b"", start.removeprefix(BOM_UTF8))
     return b"(" not in bare and bool(_ROW.search(bare))
 
 
@@ -38,8 +39,8 @@ def read_linkages(
     if data.startswith(_NUMPY_MARK):
         try:
             array = np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
-        except (ValueError, MemoryError, SyntaxError) as error:
-            raise InputError(f"{shown} is not an array of numbers: {error}.") from None
+        except Exception:  # A damaged header raises whatever its parser runs into.
+            raise InputError(f"{shown} is not an array of numbers. Save it again.") from None
         matrices = [(matrix, 1.0) for matrix in (array if array.ndim == 3 else [array])]
     else:
         matrices, written = _text_matrices(decoded(data, shown), shown)

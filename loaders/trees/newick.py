@@ -1,7 +1,8 @@
 """Reading Newick and NEXUS text as a stream of batches of trees."""
 
 import re
-from collections.abc import Callable, Generator, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Generator, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,16 +14,23 @@ from dendrograph.engine.identity import canonical
 from dendrograph.engine.trees.assembly import Batch
 from dendrograph.loaders.tables.limits import MAX_LABEL
 from dendrograph.loaders.trees import limits, scanner
-from dendrograph.loaders.trees.scanner import BODY, DEGREE, HEAD, STOP, TAIL, Spellings, scan
-
-CHUNK_BYTES = 1 << 20
+from dendrograph.loaders.trees.scanner import (
+    BODY,
+    DEGREE,
+    HEAD,
+    PADDING,
+    STOP,
+    TAIL,
+    Spellings,
+    scan,
+)
 
 _TREES_AT_ONCE = 4096
 _NEXUS = re.compile(rb"(?:\A|[\r\n])[ \t]*(?:#nexus|begin[ \t]+trees[ \t]*;)", re.IGNORECASE)
 _WORD = re.compile(r"""\[[^\[\]]*+\]|'(?:[^']|'')*+'|"[^"]*+"|[^\s\[\],=;]++|[\[\],]""")
 _ROOTING = re.compile(rb"\[\s*&([RU])\s*\]|\A\s*(U)TREE\s", re.IGNORECASE)
 _WEIGHT = re.compile(rb"\[\s*&W\s([^\]]{0,100})\]", re.IGNORECASE)
-_PHYLIP_WEIGHT = re.compile(rb"\[\s*(\d\.\d+)\s*\]\s*;\Z")
+_PHYLIP_WEIGHT = re.compile(rb"\[\s*(\d\.\d+)\s*\];\Z")
 _PROBLEMS = {
     scanner.END: "the file ends inside a tree, a quote or a comment. Close it, or if the program "
     "that wrote the file was stopped, delete the unfinished last tree",
@@ -61,35 +69,49 @@ class Trees(NamedTuple):
     root_degrees: list[int]
 
 
-class NewickReader:
-    """The trees in a stream, with the lines and the TRANSLATE table passed so far."""
+def is_nexus(start: bytes) -> bool:
+    return bool(_NEXUS.search(start.removeprefix(BOM_UTF8)))
 
-    def __init__(self, read: Callable[[int], bytes], shown: str, names: bool = True) -> None:
-        self._read, self._shown, self._names = read, shown, names
+
+class NewickReader:
+    """The trees in a stream, with the lines and the TRANSLATE table passed so far.
+
+    Names and branch lengths are read only if the trees are wanted `whole`.
+    """
+
+    def __init__(self, pieces: Iterator[bytes], shown: str, nexus: bool, whole: bool) -> None:
+        self._pieces, self._shown, self._whole = pieces, shown, whole
         self._spellings = Spellings.empty()
         self._labels: list[str] = []
         self._taxa: dict[str, str] = {}
         self._translation: dict[str, str] = {}
-        self._nexus = False
+        self._nexus = nexus
         self._data, self._lines, self._trees = b"", 0, 0
         self.notes: set[str] = set()
 
     def __iter__(self) -> Iterator[Trees]:
-        rest = self._read(CHUNK_BYTES).removeprefix(b"\xef\xbb\xbf")
-        self._nexus = bool(_NEXUS.search(rest, 0, 1 << 16))
-        while more := self._read(max(CHUNK_BYTES, len(rest))):
-            done = yield from self._scanned(b"".join((rest, more, b"\0")))
-            self._lines += self._data.count(b"\n", 0, done)
-            rest = self._data[done:-1]
+        rest = next(self._pieces, b"").removeprefix(BOM_UTF8)
+        while more := self._more(len(rest)):
+            done = yield from self._scanned(b"".join((rest, *more, PADDING)))
+            self._lines += int(np.count_nonzero(np.frombuffer(self._data, np.uint8, done) == 10))
+            rest = self._data[done : -len(PADDING)]
             if len(rest) >= limits.MAX_STATEMENT:
                 raise LimitError(
                     f"{self._place(done)}: no semicolon within the limit of "
                     f"{limits.MAX_STATEMENT:,} bytes. Give Newick or NEXUS trees."
                 )
         # The last semicolon is often left out, and one too many does no harm.
-        done = yield from self._scanned(rest + b"\n;\0", last=True)
+        done = yield from self._scanned(rest + b"\n;" + PADDING, last=True)
         if done < len(rest):
             raise self._error(scanner.END, len(rest.rstrip()) - 1)
+
+    def _more(self, least: int) -> list[bytes]:
+        """Read on. Doubling an unfinished statement keeps its repeated scans linear in all."""
+        more = []
+        while least >= 0 and (piece := next(self._pieces, b"")):
+            more.append(piece)
+            least -= len(piece)
+        return more
 
     def _scanned(self, data: bytes, last: bool = False) -> Generator[Trees, None, int]:
         """Yield the whole trees in `data`, and return where its unfinished statement starts."""
@@ -98,7 +120,13 @@ class NewickReader:
             batch = Batch.with_room(_TREES_AT_ONCE, len(data) - place + 1)
             columns = np.empty((_TREES_AT_ONCE + 1, 5), np.int64)
             count, status, place = scan(
-                np.frombuffer(data, np.uint8), place, self._nexus, self._spellings, batch, columns
+                np.frombuffer(data, np.uint8),
+                place,
+                self._nexus,
+                self._whole,
+                self._spellings,
+                batch,
+                columns,
             )
             if count:
                 yield self._described(batch, columns[:count])
@@ -108,7 +136,7 @@ class NewickReader:
             if status == scanner.COMMAND:
                 self._obey(begin, place)
                 place += 1
-            elif last and place == len(data) - 2 and status != scanner.NO_TREE:
+            elif last and place == len(data) - len(PADDING) - 1 and status != scanner.NO_TREE:
                 return begin
             elif status != scanner.DONE:
                 raise self._error(status, place)
@@ -116,7 +144,7 @@ class NewickReader:
     def _described(self, batch: Batch, columns: Ints) -> Trees:
         heads = []
         for begin, body, tail, stop in columns[:, (HEAD, BODY, TAIL, STOP)].tolist():
-            plain = body - begin < 3 and stop - tail < 5
+            plain = body - begin < 3 and not self._data.endswith(b"]", tail, stop - 1)
             heads.append(Head() if plain else self._head(begin, body, self._data[tail:stop]))
             self._trees += 1
         start, text = self._spellings.start, self._spellings.text
@@ -138,13 +166,13 @@ class NewickReader:
                     "not a number from 0 up. Write it as [&W 0.5] or [&W 1/2]."
                 )
         name = ""
-        if self._nexus and self._names:
+        if self._nexus and self._whole:
             words = [word for word in _words(head.decode(errors="replace")) if word != "*"]
             name = _unquoted(words[-1])[:MAX_LABEL] if len(words) > 1 else ""
         return Head(name, rooted, weight)
 
     def _label(self, spelling: bytes) -> str:
-        word = self._text(spelling, self._data.find(spelling))
+        word = self._text(spelling)
         if word[0] not in "'\"" and len(lines := word.splitlines()) > 1:
             word = "".join(lines)
             self.notes.add(f"{self._shown} breaks lines inside labels, which were joined.")
@@ -161,7 +189,7 @@ class NewickReader:
         command = next((word.lower() for word in opening if not word.startswith("#")), "")
         if command not in ("begin", "taxlabels", "translate"):
             return
-        words = _words(self._text(self._data[begin:end], begin))
+        words = _words(self._text(self._data[begin:end]))
         words = words[[word.lower() for word in words].index(command) + 1 :]
         self._labels, self._translation = [], {}
         if command == "taxlabels":
@@ -180,11 +208,11 @@ class NewickReader:
         if self._spellings.used[0]:
             self._spellings = Spellings.empty()
 
-    def _text(self, raw: bytes, place: int) -> str:
+    def _text(self, raw: bytes) -> str:
         try:
             return raw.decode()
         except UnicodeDecodeError as error:
-            raise self._not_text(place + error.start) from None
+            raise self._not_text(self._data.find(raw) + error.start) from None
 
     def _not_text(self, place: int) -> InputError:
         return InputError(
@@ -196,7 +224,7 @@ class NewickReader:
         return f"{self._shown}, line {line}"
 
     def _error(self, status: int, place: int, numbered: bool = True) -> InputError:
-        if b"\0" in self._data[:-1]:
+        if b"\0" in self._data[: -len(PADDING)]:
             return self._not_text(self._data.index(b"\0"))
         before = self._data[max(place - 30, 0) : place + 1].decode(errors="ignore").strip()
         tree = f", tree {self._trees + 1}" if numbered else ""

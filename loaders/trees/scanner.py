@@ -1,4 +1,4 @@
-"""The compiled scanner of Newick, on its own or inside NEXUS. It reads bytes that end with a 0."""
+"""The compiled scanner of Newick, on its own or inside NEXUS. Its input ends with `PADDING`."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,14 @@ import numpy as np
 
 from dendrograph.engine.arrays import Bytes, Ints
 from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.core.inlining import hot_step
 from dendrograph.engine.trees.assembly import FORK, Batch
 from dendrograph.loaders.tables.limits import MAX_LABEL
 from dendrograph.loaders.trees.limits import MAX_NESTING, MAX_NODES, MAX_SPELLINGS
 from dendrograph.loaders.trees.numbers import read_number
+
+_WORD = 8
+PADDING = bytes(_WORD)
 
 # Why a scan stops.
 (DONE, END, COMMAND, NO_TREE, NO_LABEL, NO_NUMBER, MISPLACED, UNCLOSED, NO_SEMICOLON) = range(9)
@@ -26,6 +30,7 @@ _LOWER_CASE = 32
 _TREE = int.from_bytes(b"tree")
 _UTREE = int.from_bytes(b"utree")
 _ENDS_LABEL = np.isin(np.arange(256), list(b"(),:;[]\0"))
+_IN_NUMBER = np.isin(np.arange(256), list(b"0123456789.eE+-\r\n"))
 
 
 class Spellings(NamedTuple):
@@ -44,12 +49,18 @@ class Spellings(NamedTuple):
 
 @kernel
 def scan(
-    data: Bytes, place: int, nexus: bool, spellings: Spellings, batch: Batch, trees: Ints
+    data: Bytes,
+    place: int,
+    nexus: bool,
+    measured: bool,
+    spellings: Spellings,
+    batch: Batch,
+    trees: Ints,
 ) -> tuple[int, int, int]:
     """Read trees from `place` into `batch`, whose leaves become numbers of `spellings`.
 
     Return how many there were, why the scan stopped and where. `trees` gets their columns, and
-    the start of the statement that came next.
+    the start of the statement that came next. Unless `measured`, lengths are passed over.
     """
     count = 0
     while True:
@@ -61,9 +72,9 @@ def scan(
             continue
         if status == DONE:
             trees[count, BODY] = place
-            status, place = _body(data, place, spellings, batch, trees, count)
+            status, place = _body(data, place, measured, spellings, batch, trees, count)
         if status != DONE:
-            return count, END if place == data.size - 1 else status, place
+            return count, END if place == data.size - _WORD else status, place
         trees[count, STOP] = place
         count += 1
 
@@ -78,7 +89,7 @@ def _skip(data: Bytes, place: int) -> int:
     return place
 
 
-@step
+@hot_step
 def _label_end(data: Bytes, place: int) -> int:
     """Pass a label, in quotes or up to the next punctuation."""
     quote = data[place]
@@ -124,9 +135,15 @@ def _head(data: Bytes, place: int, nexus: bool) -> tuple[int, int]:
     return COMMAND if data[place] and not is_tree else NO_TREE, place
 
 
-@step
+@hot_step
 def _body(
-    data: Bytes, place: int, spellings: Spellings, batch: Batch, trees: Ints, tree: int
+    data: Bytes,
+    place: int,
+    measured: bool,
+    spellings: Spellings,
+    batch: Batch,
+    trees: Ints,
+    tree: int,
 ) -> tuple[int, int]:
     """Read one tree from its first bracket to just past its semicolon."""
     first = batch.start[tree]
@@ -149,7 +166,7 @@ def _body(
             return -number, place
         batch.leaf[first + node], place = number, end
         while True:
-            batch.length[first + node], place = _length(data, place)
+            batch.length[first + node], place = _length(data, place, measured)
             if place < 0:
                 return NO_NUMBER, -place
             if data[place] != _CLOSE or not depth:
@@ -169,8 +186,8 @@ def _body(
             return DONE, place + 1
 
 
-@step
-def _length(data: Bytes, place: int) -> tuple[float, int]:
+@hot_step
+def _length(data: Bytes, place: int, measured: bool) -> tuple[float, int]:
     """Read a branch length if there is one. The place is negated if it is not a number."""
     if data[place] <= _SPACE or data[place] == _COMMENT:
         place = _skip(data, place)
@@ -179,10 +196,12 @@ def _length(data: Bytes, place: int) -> tuple[float, int]:
     place += 1
     if data[place] <= _SPACE or data[place] == _COMMENT:
         place = _skip(data, place)
-    length, end = read_number(data, place)
-    while length != length and (data[end] | _LOWER_CASE == _N or data[end] | _LOWER_CASE == _A):
-        end += 1  # R writes NA or NaN for an unknown length.
+    length, end = read_number(data, place) if measured else (np.nan, place)
+    while not measured and _IN_NUMBER[data[np.uint64(end)]]:
+        end += 1
     if data[end] != _COMMA and data[end] != _CLOSE:
+        while length != length and data[end] | _LOWER_CASE in (_N, _A):
+            end += 1  # R writes NA or NaN for an unknown length.
         end = _skip(data, end)
         if not _ENDS_LABEL[data[end]]:
             # Perhaps only the end of the buffer cut the number short.
@@ -191,33 +210,43 @@ def _length(data: Bytes, place: int) -> tuple[float, int]:
     return length, -place if abs(length) == np.inf else end
 
 
-@step
+@hot_step
 def _spelling(data: Bytes, begin: int, end: int, spellings: Spellings) -> int:
     """Return the number of `data[begin:end]`, which is added if new; or a status, negated."""
     while data[end - 1] <= _SPACE:
         end -= 1
     code = 0
-    for i in range(begin, end):
-        code = code * 257 + data[np.uint64(i)]
-    slot = (code * 0x2545F4914F6CDD1D >> 40) & (spellings.slot.size - 1)
+    for i in range(begin, end, _WORD):
+        code = (code ^ code >> 29 ^ _word_before(data, i, end)) * 0x2545F4914F6CDD1D
+    slot = (code >> 45) & (spellings.slot.size - 1)
     while spellings.slot[slot]:
         number = spellings.slot[slot] - 1
         first = spellings.start[number]
         if spellings.start[number + 1] - first == end - begin:
-            i = 0
-            while i < end - begin and spellings.text[first + i] == data[begin + i]:
-                i += 1
-            if i == end - begin:
+            differs = 0
+            for i in range(0, end - begin, _WORD):
+                known = _word_before(spellings.text, first + i, first + end - begin)
+                differs |= known ^ _word_before(data, begin + i, end)
+            if not differs:
                 return int(number)
         slot = (slot + 1) & (spellings.slot.size - 1)
     number = spellings.used[0]
     first = spellings.start[number]
     if end - begin > 5 * MAX_LABEL:
         return -TOO_LONG
-    if number == MAX_SPELLINGS or first + end - begin > spellings.text.size:
+    if number == MAX_SPELLINGS or first + end - begin + _WORD > spellings.text.size:
         return -TOO_MANY
     for i in range(end - begin):
         spellings.text[first + i] = data[begin + i]
     spellings.start[number + 1] = first + end - begin
     spellings.slot[slot] = spellings.used[0] = number + 1
     return int(number)
+
+
+@hot_step
+def _word_before(data: Bytes, place: int, end: int) -> int:
+    """Return up to eight bytes as one integer. The compiler makes the loop a single load."""
+    word = 0
+    for i in range(_WORD):
+        word |= np.int64(data[np.uint64(place + i)]) << 8 * i
+    return word << 8 * max(place + _WORD - end, 0)

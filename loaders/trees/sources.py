@@ -6,11 +6,13 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from itertools import chain, islice, starmap
 from os import PathLike, fspath
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 import numpy as np
 
@@ -23,8 +25,12 @@ from dendrograph.engine.trees.newick import drawing_order
 from dendrograph.loaders import text
 from dendrograph.loaders.trees import limits
 from dendrograph.loaders.trees.linkage import is_linkage, read_linkages
-from dendrograph.loaders.trees.newick import Head, NewickReader, Trees
+from dendrograph.loaders.trees.newick import Head, NewickReader, Trees, is_nexus
 
+Value = TypeVar("Value")
+
+CHUNK_BYTES = 1 << 20
+_START_BYTES = 1 << 16  # What is looked at to tell the format.
 _TREE_TEXT = re.compile(r"\s*[(\[#].*[;)]\s*", re.DOTALL)
 
 
@@ -36,10 +42,13 @@ class Source:
     notes: Iterable[str] = ()
     row_numbers = False
 
-    def read(self, names: bool = False) -> Iterator[tuple[int, Trees]]:
-        """Yield batches of trees, each with the number of trees before it."""
+    def read(self, whole: bool = False) -> Iterator[tuple[int, Trees]]:
+        """Yield batches of trees, each with the number of trees before it.
+
+        Unless they are wanted `whole`, they may lack their names and branch lengths.
+        """
         count = 0
-        for trees in self._batches(names):
+        for trees in self._batches(whole):
             yield count, trees
             count += len(trees.heads)
             if count > limits.MAX_TREES:
@@ -51,7 +60,7 @@ class Source:
                 f"{self.shown} holds no tree. Give Newick, NEXUS or a SciPy linkage matrix."
             )
 
-    def _batches(self, names: bool) -> Iterator[Trees]:
+    def _batches(self, whole: bool) -> Iterator[Trees]:
         raise NotImplementedError
 
 
@@ -67,30 +76,31 @@ class _Stream(Source):
         self._content.seek(0)
         return nullcontext(self._content), None
 
-    def _batches(self, names: bool) -> Iterator[Trees]:
+    def _batches(self, whole: bool) -> Iterator[Trees]:
         opened, size = self._opened()
         digest = hashlib.sha256()
         with opened as stream, task(f"Reading {self.shown}", size) as advance:
-            start = stream.read(1 << 16)
 
-            def read(most: int) -> bytes:
-                nonlocal start
-                piece, start = start or stream.read(most), b""
-                digest.update(piece)
-                advance(len(piece))
-                return piece
+            def read() -> Iterator[bytes]:
+                while piece := stream.read(CHUNK_BYTES):
+                    digest.update(piece)
+                    advance(len(piece))
+                    yield piece
 
-            if is_linkage(start):
-                data = read(0) + read(text.MAX_BYTES)
-                if read(1):
-                    raise LimitError(f"{self.shown} is past the limit of {text.MAX_BYTES:,} bytes.")
-                for tree, weight in read_linkages(data, self.shown, self._labels):
-                    self.row_numbers = self._labels is None and b"# labels:" not in data[:9]
-                    yield _as_trees(tree, weight)
-            else:
-                reader = NewickReader(read, self.shown, names)
-                yield from reader
-                self.notes = sorted(reader.notes)
+            with _ahead(read()) as pieces:
+                first = list(islice(pieces, 1 + _START_BYTES // CHUNK_BYTES))
+                start = b"".join(first)[:_START_BYTES]
+                if is_linkage(start):
+                    data = b"".join([*first, *islice(pieces, text.MAX_BYTES // CHUNK_BYTES)])
+                    if next(pieces, b""):
+                        raise LimitError(f"{self.shown} is past the limit of 1 GB. Split it.")
+                    self.row_numbers = self._labels is None and not data.startswith(b"# labels:")
+                    yield from starmap(_as_trees, read_linkages(data, self.shown, self._labels))
+                else:
+                    reader = NewickReader(chain(first, pieces), self.shown, is_nexus(start), whole)
+                    with _ahead(iter(reader)) as batches:
+                        yield from batches
+                    self.notes = sorted(reader.notes)
         self.checksum = digest.hexdigest()
 
 
@@ -104,7 +114,7 @@ class _InMemory(Source):
         )
         self.checksum = text.checksum(*(part for three in parts for part in three))
 
-    def _batches(self, names: bool) -> Iterator[Trees]:
+    def _batches(self, whole: bool) -> Iterator[Trees]:
         return map(_as_trees, self._trees)
 
 
@@ -143,6 +153,20 @@ def _file(path: text.FilePath, labels: Sequence[str] | None, stack: ExitStack) -
     source.shown, source.name = text.shown(path), text.source_name(path)
     source.stem = text.stem(path)
     return source
+
+
+@contextmanager
+def _ahead(values: Iterator[Value]) -> Iterator[Iterator[Value]]:
+    """Give the same values, while another thread works out the next one."""
+
+    def prefetched() -> Iterator[Value]:
+        coming = pool.submit(next, values, None)
+        while (value := coming.result()) is not None:
+            coming = pool.submit(next, values, None)
+            yield value
+
+    with ThreadPoolExecutor(1) as pool:
+        yield prefetched()
 
 
 def _as_trees(tree: Dendrogram, weight: float = 1.0) -> Trees:
