@@ -81,6 +81,8 @@ def _label_column(cells: Cells, options: TableOptions) -> int | None:
             return None
         categories = options.metric == "hamming" and 2 * _distinct(cells, 0) <= len(cells)
         return None if categories else 0
+    if _is_saved_index(cells) and cells.is_text[:, 1].all() and _distinct(cells, 1) == len(cells):
+        return 1
     first = cells.values[:, 0]
     if not (np.isfinite(first).all() and (first != first.round()).any()):
         return 0
@@ -97,6 +99,12 @@ def _label_column(cells: Cells, options: TableOptions) -> int | None:
     )
 
 
+def _is_saved_index(cells: Cells) -> bool:
+    """Tell whether the first column is the row numbers that R and pandas write without a name."""
+    unnamed = cells.header[0] in ("", "Unnamed: 0") and any(cells.header[1:])
+    return unnamed and all(map(str.isdecimal, cells.texts([0])[:, 0]))
+
+
 def _distinct(cells: Cells, column: int) -> int:
     return len(set(cells.texts([column])[:, 0]))
 
@@ -105,6 +113,8 @@ def _chosen_columns(cells: Cells, options: TableOptions, label: int | None) -> l
     chosen = set(range(len(cells.header)))
     if options.columns is not None:
         chosen = _named(cells, options.columns)
+    elif label != 0 and cells.header and _is_saved_index(cells):
+        chosen.remove(0)
     if options.exclude is not None:
         chosen -= _named(cells, options.exclude)
     if cells.in_file:  # A column with neither name nor values is spacing.

@@ -9,7 +9,7 @@ from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core.proximities import Proximities, Setting
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables import matrices
-from dendrograph.loaders.tables.cells import Cells, brief, file_cells, read_cells
+from dendrograph.loaders.tables.cells import Cells, brief, file_cells, listed, read_cells
 from dendrograph.loaders.tables.labels import are_row_numbers, sorted_labels
 from dendrograph.loaders.tables.matrices import Matrix
 from dendrograph.loaders.tables.metrics import condensed, noise_of, pair_at
@@ -54,6 +54,7 @@ def read_input(source: Any, options: TableOptions) -> Observations | Matrix:
         return matrices.table_matrix(cells)
     if not options.observations:
         _refuse_unlabelled_matrix(cells)
+        _refuse_partial_matrix(cells)
     return observations(cells, options)
 
 
@@ -114,6 +115,18 @@ def _refuse_unlabelled_matrix(cells: Cells) -> None:
         raise InputError(
             f"{cells.origin.shown} is square and symmetric with {0 if distances else 1} on its "
             f"diagonal. Give {option} if it is a matrix, or --observations if it is a table."
+        )
+
+
+def _refuse_partial_matrix(cells: Cells) -> None:
+    if not len(cells) / 2 < len(cells.header) - 1 < 2 * len(cells) or not cells.is_text[:, 0].any():
+        return
+    rows, columns = set(cells.texts([0])[:, 0]), set(cells.header[1:])
+    if rows != columns and len(rows & columns) > max(len(rows), len(columns)) / 2:
+        raise InputError(
+            f"{cells.origin.shown} names most of its rows and columns alike, as a matrix does, but "
+            f"has {listed(sorted(rows ^ columns))} on one side only. Give both sides the same "
+            "labels, or give --observations if it is a table."
         )
 
 

@@ -85,7 +85,7 @@ def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool 
         numbered = _delimited_rows(data, where)
     widest = 0
     for line, cells in numbered:
-        if record := JOINT.join(cells).rstrip(JOINT + " \t\xa0"):
+        if record := JOINT.join(cells).replace("\xa0", " ").rstrip(JOINT + " \t"):
             rows.records.append(record)
             rows.lines.append(line)
             rows.lengths.append(len(cells))

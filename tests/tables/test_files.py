@@ -50,6 +50,8 @@ SAME = {
     "typographic minus": CLEAN.replace("-", "−"),
     "exponents": CLEAN.replace("1200", "1.2E+03"),
     "labels last": "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
+    "no-break space": CLEAN.replace("a b", "a\xa0b"),
+    "saved index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
     "gzip": gzip.compress(CLEAN.encode()),
 }
 

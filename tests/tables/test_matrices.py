@@ -89,6 +89,10 @@ def test_phylip_names(read, names):
         assert (found.labels, found.distances.tolist()) == (names, [1, 2, 3])
 
 
+def test_a_matrix_that_lost_a_row_is_not_taken_for_a_table(refusal):
+    assert "'d' on one side only" in refusal(SQUARE.replace("d,3,5,6,0", ""))
+
+
 def test_frames_and_arrays(read, refusal):
     square = squareform(DISTANCES)
     frame = pd.DataFrame(square, index=list("abcd"), columns=list("abcd"))
