@@ -47,8 +47,9 @@ def is_labelled_matrix(cells: Cells) -> bool:
     labels = cells.texts([0])[:, 0].tolist()
     if not names_agree(cells.header[1:], labels):
         return False
-    # Rows and columns that are merely numbered agree in any square table.
-    return not "".join(labels).isdecimal() or len(np.unique(cells.values.diagonal(1))) == 1
+    # Numbers, or letters in another case, can agree by chance.
+    same = set(labels) == set(cells.header[1:]) and not "".join(labels).isdecimal()
+    return same or len(np.unique(cells.values.diagonal(1))) == 1
 
 
 def table_matrix(cells: Cells) -> Matrix:

@@ -4,6 +4,7 @@ The vector lanes run across pairs, not along a row. So each pair's terms are add
 wherever its rows stand, and no product is subtracted from another: equal distances stay equal.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -27,18 +28,20 @@ Tiles = NDArray[Any]
 
 
 def tiled(rows: NDArray[Any]) -> Tiles:
-    """Lay rows out as [tile, column * LANES + lane], padded with zeros. Row i is lane i % LANES."""
+    """Lay rows out as [tile, column, lane], padded with zeros. Row i is lane i % LANES."""
     count, columns = rows.shape
-    shape = (-(-count // LANES), -(-columns // _DEPTH) * _DEPTH, LANES)
-    tiles = _aligned_zeros(int(np.prod(shape))).view(rows.dtype).reshape(shape)
-    for tile, first in zip(tiles, range(0, count, LANES), strict=True):
-        tile[:columns, : count - first] = rows[first : first + LANES].T
-    return tiles.reshape(len(tiles), -1)
+    lanes = min(LANES, -(-count // 16) * 16)
+    shape = (-(-count // lanes), -(-columns // _DEPTH) * _DEPTH, lanes)
+    tiles = _aligned_zeros(math.prod(shape)).view(rows.dtype).reshape(shape)
+    for tile, first in zip(tiles, range(0, count, lanes), strict=True):
+        tile[:columns, : count - first] = rows[first : first + lanes].T
+    return tiles
 
 
 def fill_band(term: int, ending: int, tiles: Tiles, sizes: Floats, out: Floats, band: int) -> None:
     """Fill in the distances from the rows of one tile to all later rows."""
-    _band_kernel(term)(tiles, band, ending, sizes, _aligned_zeros(2 * LANES), out)
+    flat, sums = tiles.reshape(len(tiles), -1), _aligned_zeros(2 * LANES)
+    _band_kernel(term)(flat, tiles.shape[2], band, ending, sizes, sums, out)
 
 
 def _aligned_zeros(size: int) -> Floats:
@@ -48,11 +51,11 @@ def _aligned_zeros(size: int) -> Floats:
 
 
 @cache
-def _band_kernel(term: int) -> Callable[[Tiles, int, int, Floats, Floats, Floats], None]:
+def _band_kernel(term: int) -> Callable[[Tiles, int, int, int, Floats, Floats, Floats], None]:
     """`term` is a constant in the kernel, so that its inner loop has no branch."""
 
     def band_distances(
-        tiles: Tiles, band: int, ending: int, sizes: Floats, sums: Floats, out: Floats
+        tiles: Tiles, lanes: int, band: int, ending: int, sizes: Floats, sums: Floats, out: Floats
     ) -> None:
         count, own = sizes.size, tiles[band]
         for tile in range(band, len(tiles)):
@@ -61,10 +64,10 @@ def _band_kernel(term: int) -> Callable[[Tiles, int, int, Floats, Floats, Floats
                 first, last = row if tile == band else 0, min(LANES, count - tile * LANES)
                 for lane in range(2 * LANES):
                     sums[lane] = 0.0
-                for k in range(0, own.size, _DEPTH * LANES):
-                    a, b = _four(own, k + row), _four(own, k + row + 1)
+                for k in range(0, own.size, _DEPTH * lanes):
+                    a, b = _four(own, k + row, lanes), _four(own, k + row + 1, lanes)
                     for j in range(first & ~15, (last + 15) & ~15):
-                        theirs = _four(other, k + j)
+                        theirs = _four(other, k + j, lanes)
                         at = np.uint64(j)
                         sums[at] = _added(term, sums[at], a, theirs)
                         at += np.uint64(LANES)
@@ -77,8 +80,8 @@ def _band_kernel(term: int) -> Callable[[Tiles, int, int, Floats, Floats, Floats
 
 
 @step
-def _four(tile: Tiles, place: int) -> Any:
-    at, lanes = np.uint64(place), np.uint64(LANES)  # Unsigned, they need no test for wrapping.
+def _four(tile: Tiles, place: int, stride: int) -> Any:
+    at, lanes = np.uint64(place), np.uint64(stride)  # Unsigned, they need no test for wrapping.
     return tile[at], tile[at + lanes], tile[at + lanes + lanes], tile[at + lanes + lanes + lanes]
 
 

@@ -121,11 +121,16 @@ def _refuse_unlabelled_matrix(cells: Cells) -> None:
 def _refuse_partial_matrix(cells: Cells) -> None:
     if not len(cells) / 2 < len(cells.header) - 1 < 2 * len(cells) or not cells.is_text[:, 0].any():
         return
-    rows, columns = set(cells.texts([0])[:, 0]), set(cells.header[1:])
-    if rows != columns and len(rows & columns) > max(len(rows), len(columns)) / 2:
+    rows = {label: row for row, label in enumerate(cells.texts([0])[:, 0])}
+    columns = set(cells.header[1:])
+    diagonal = [
+        cells.values[rows[name], k] for k, name in enumerate(cells.header) if k and name in rows
+    ]
+    most = len(diagonal) > max(len(rows), len(columns)) / 2
+    if most and set(rows) != columns and len(np.unique(diagonal)) == 1:
         raise InputError(
             f"{cells.origin.shown} names most of its rows and columns alike, as a matrix does, but "
-            f"has {listed(sorted(rows ^ columns))} on one side only. Give both sides the same "
+            f"has {listed(sorted(set(rows) ^ columns))} on one side only. Give both sides the same "
             "labels, or give --observations if it is a table."
         )
 
