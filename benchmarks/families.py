@@ -41,7 +41,7 @@ def clustering():
             peer = best_time(lambda points=points: linkage(points, "centroid"))
             met = 2 * seconds <= peer
             yield Row(job, "Python", seconds, None, "SciPy centroid", peer, "2x", met)
-        growth = f"{seconds / earlier:.0f} times the time of a tenth" if earlier else ""
+        growth = f"{seconds / earlier:.0f}x the time of a tenth (n² is 100x)" if earlier else ""
         yield beside_fastcluster(job, points, seconds)._replace(remark=growth)
         earlier = seconds
     for name, points in (

@@ -5,7 +5,6 @@ from typing import Any
 from dendrograph.api.families_result import Families
 from dendrograph.api.result import Result
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.families.design import Design
 from dendrograph.loaders.families.columns import Layout, Names
 from dendrograph.loaders.families.options import FamilyOptions, Named
 from dendrograph.loaders.families.reading import read_experiment
@@ -112,5 +111,5 @@ def families(
         raise InputError(
             f"--{named[0]} is for a table, and {source.name!r} is a collection. Leave it out."
         )
-    design = source.analysis.design if isinstance(source, Families) else Design({})
-    return Families(*reduced_run(source.run, design, options, scheduler))
+    earlier = source.analysis if isinstance(source, Families) else None
+    return Families(*reduced_run(source.run, earlier, options, scheduler))

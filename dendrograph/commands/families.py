@@ -137,7 +137,7 @@ def families(
         from dendrograph.commands.storing import store, stored_name
 
         shown = stored_name(result, name, study, replace, uri)
-    _print(result, shown, form, preliminary=not tau and not as_stored)
+    _print(result, shown, form, preliminary=not tau and not isinstance(source, api.Families))
     for message in result.notes:
         note(message)
     if storing:

@@ -76,8 +76,8 @@ def find_roles(cells: Cells, layout: Layout) -> Roles:
     return roles
 
 
-def category(cells: Cells, column: int, *, quantities: bool = True) -> Category:
-    """Read a column with no blanks. If it holds `quantities`, one number has one spelling."""
+def category(cells: Cells, column: int, *, levels: bool = True) -> Category:
+    """Read a column with no blanks. If it holds `levels`, each must have one spelling."""
     written = [canonical(text) for text in cells.texts([column])[:, 0]]
     if "" in written:
         raise InputError(
@@ -85,19 +85,32 @@ def category(cells: Cells, column: int, *, quantities: bool = True) -> Category:
             "also where it repeats the row above."
         )
     numbers = cells.values[:, column]
-    if not quantities or np.isnan(numbers).any():
-        values, codes = np.unique(np.array(written, object), return_inverse=True)
-        return Category(canonical(cells.header[column]), values.tolist(), codes)
-    _, first, codes = np.unique(numbers, return_index=True, return_inverse=True)
+    numeric = levels and not np.isnan(numbers).any()
+    folded = [text.casefold() for text in written] if levels else written
+    keys = numbers if numeric else np.array(folded, object)
+    _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
     for row, model in enumerate(first[codes].tolist()):
         if written[row] != written[model]:
             raise InputError(
                 f"{cells.place(row, column)}: {brief(written[row])} and {brief(written[model])} of "
-                f"{cells.row_title(model)} are one number. Write them alike or, if they are "
-                "different levels, put a letter before each."
+                f"{cells.row_title(model)} {'are one number' if numeric else 'differ only in case'}"
+                ". Write them alike or, if they are different levels, rename one."
             )
-    spellings = [_with_point(written[row], numbers[row]) for row in first]
-    return Category(canonical(cells.header[column]), spellings, codes)
+    values = [_with_point(written[row], numbers[row]) if numeric else written[row] for row in first]
+    return Category(canonical(cells.header[column]), values, codes)
+
+
+def lone_value(cells: Cells, categories: Sequence[Category]) -> str:
+    """Point out a value that only one row has, among values that recur: it may be misspelt."""
+    for each in categories:
+        counts = np.bincount(each.codes)
+        if counts.min() == 1 < np.median(counts):
+            row = int(np.argmax(each.codes == counts.argmin()))
+            return (
+                f" Only {cells.row_title(row)} has {brief(each.at(row))} as its {each.name!r}: "
+                "check its spelling."
+            )
+    return ""
 
 
 def combined(categories: Sequence[Category], rows: int) -> Ints:

@@ -19,6 +19,7 @@ from dendrograph.loaders.families.columns import (
     category,
     combined,
     find_roles,
+    lone_value,
     pairs,
 )
 from dendrograph.loaders.families.experiment import Experiment
@@ -50,7 +51,7 @@ def read_experiment(source: Any, layout: Layout) -> Experiment:
     cell = condition * len(labels) + item
     _check_repeats(cells, roles, cell, [labels[i] for i in item])
 
-    notes = [*cells.notes, *_case_notes(parameters + settings)]
+    notes = list(cells.notes)
     measured = _outcomes(cells, roles, layout)
     whole = ~np.isnan(measured).any(axis=1)
     if not whole.all():
@@ -58,6 +59,14 @@ def read_experiment(source: Any, layout: Layout) -> Experiment:
         notes.append(f"Left out what lacks an outcome: {listed(blank)}.")
     rows = np.bincount(cell[whole], minlength=len(conditions) * len(labels))
     present = rows.reshape(len(conditions), len(labels)) > 0
+    if not (present.all() or layout.incomplete):
+        where, which = first_cell(~present)
+        more = f", and {gaps - 1:,} more are absent" if (gaps := (~present).sum()) > 1 else ""
+        raise InputError(
+            f"{cells.origin.shown}: the configuration {labels[which]!r} is absent from the "
+            f"condition {conditions[where]!r}{more}. Add the missing rows, or {_DROP}."
+            f"{lone_value(cells, parameters + settings)}"
+        )
     kept_conditions, kept = _complete(cells, layout, present, conditions, labels, notes)
     if rows.max() > 1:
         notes.append(f"Averaged up to {rows.max():,} replicates of a configuration in a condition.")
@@ -100,7 +109,7 @@ def _configurations(
     cells: Cells, roles: Roles, parameters: Sequence[Category]
 ) -> tuple[tuple[str, ...], Ints]:
     """Return the labels, and each row's place among them."""
-    named = [category(cells, column, quantities=False) for column in roles.label]
+    named = [category(cells, column, levels=False) for column in roles.label]
     number = combined(named or parameters, len(cells))
     first = _first_rows(number).tolist()
     _check_count(cells, len(first), MAX_ITEMS, "configurations")
@@ -122,7 +131,7 @@ def _configurations(
 
 def _check_repeats(cells: Cells, roles: Roles, cell: Ints, label_of_row: Sequence[str]) -> None:
     """Refuse to average rows that a column with no role tells apart."""
-    replicate = [category(cells, column, quantities=False).codes for column in roles.replicate]
+    replicate = [category(cells, column, levels=False).codes for column in roles.replicate]
     group = equal_columns(np.array([cell, *replicate]))
     if group.max() + 1 == len(cells):
         return
@@ -173,15 +182,6 @@ def _complete(
     """Return which conditions and configurations to keep, so that none of these lacks another."""
     kept: list[Any] = [np.ones(count, np.bool_) for count in present.shape]
     if not present.all():
-        condition, item = first_cell(~present)
-        gap = f"{labels[item]!r} is absent from the condition {conditions[condition]!r}"
-        if not layout.incomplete:
-            more = (~present).sum() - 1
-            raise InputError(
-                f"{cells.origin.shown}: the configuration {gap}"
-                f"{f', and there are {more:,} more such gaps' if more else ''}. Add the missing "
-                f"rows, or {_DROP}."
-            )
         axis = int(layout.incomplete == "drop-configurations")
         kept[axis] = present.all(axis=1 - axis)
         what = ("conditions", "configurations")[axis]
@@ -215,20 +215,6 @@ def _method(cells: Cells, roles: Roles, layout: Layout) -> dict[str, Setting]:
             method[role] = json.dumps([cells.header[k] for k in columns], ensure_ascii=False)
     given = {"incomplete": layout.incomplete, "sheet": layout.sheet}
     return method | {name: value for name, value in given.items() if value}
-
-
-def _case_notes(categories: Sequence[Category]) -> list[str]:
-    notes = []
-    for each in categories:
-        first: dict[str, str] = {}
-        for value in each.values:
-            if first.setdefault(value.casefold(), value) != value:
-                notes.append(
-                    f"{brief(first[value.casefold()])} and {brief(value)} count as different "
-                    f"levels of {each.name!r}."
-                )
-                break
-    return notes
 
 
 def _sign_notes(outcomes: Sequence[str], values: Floats) -> list[str]:

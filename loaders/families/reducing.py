@@ -26,15 +26,24 @@ from dendrograph.loaders.families.scoring import (
 
 
 def reduced_run(
-    run: Run, design: Design, options: FamilyOptions, scheduler: str | None = None
+    run: Run, earlier: Analysis | None, options: FamilyOptions, scheduler: str | None = None
 ) -> tuple[Run, Analysis]:
-    """Cut every dendrogram of `run`, and aggregate by their weights."""
+    """Cut every dendrogram of `run`, and aggregate by their weights.
+
+    An `earlier` analysis of the run gives the parameters and, by default, the thresholds.
+    """
     if options.aspect_ratios or options.uncertainties:
         raise InputError(
             f"--aspect-ratio and --uncertainty need the outcomes, and {run.name!r} holds only "
             "dendrograms. Give the table, or leave them out."
         )
     _check_heights(run)
+    design = earlier.design if earlier else Design({})
+    if earlier and not options.taus:
+        kept: dict[str, set[float]] = {}
+        for reduction in earlier.reductions:
+            kept.setdefault(reduction.aspect_ratio or "", set()).add(reduction.tau)
+        options = replace(options, tau=kept)
     surveyed = surveyed_trees(run.collection)
     for trees, _ in surveyed.values():
         _check_tree(run, trees[0])
@@ -43,7 +52,7 @@ def reduced_run(
         count = len(run.collection.instances) // len(taus) * sum(map(len, taus.values()))
         check_reductions(count, len(run.labels))
     analysis = analyse(_reductions(run, taus), design, options, scheduler)
-    notes = [*(() if "tau" in run.method else run.notes), *scoring_notes(analysis, options, taus)]
+    notes = [*(() if earlier else run.notes), *scoring_notes(analysis, options, taus)]
     if run.collection.sample:
         notes.append(
             f"These are {run.collection.total:,.0f} random draws from the dendrograms, so shares "

@@ -63,6 +63,8 @@ def test_without_a_threshold_the_groups_at_each_are_shown(command):
         (TABLE.replace("b,0.5,2,21\n", ""), {}, ["'fin=b;gap=0.5'", "'flow=2'", "--incomplete"]),
         (TABLE.replace("b,0.5,2", ",0.5,2"), {}, ["line 6", "'fin'", "blank"]),
         (TABLE.replace("b,0.5,2", "b,0.50,2"), {}, ["'0.50'", "'0.5'", "one number"]),
+        (TABLE.replace("b,0.5,2", "B,0.5,2"), {}, ["'B'", "'b'", "only in case"]),
+        (TABLE.replace("a,0.5,2", "a,0.5,22"), {}, ["absent", "line 5 has '22'", "spelling"]),
         (TABLE, {"condition": None}, ["line 2 and line 5", "'flow'", "--condition"]),
         (TABLE, {"outcomes": "haet"}, ["'haet'", "Did you mean 'heat'"]),
         (TABLE, {"outcomes": None}, ["--outcomes", "'heat'"]),
