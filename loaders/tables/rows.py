@@ -92,7 +92,7 @@ def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool 
             widest = max(widest, len(cells))
             if len(rows.lines) % 256 == 0:
                 check_shape(len(rows), widest, where)
-                if are_items:
+                if are_items and not rows.records[0].strip().isdecimal():  # PHYLIP rows wrap.
                     check_items(len(rows) - MAX_TITLES, where)
     check_shape(len(rows), widest, where)
     if not rows:
@@ -107,6 +107,7 @@ def _lines(data: bytes) -> io.TextIOWrapper:
 
 
 def _delimited_rows(data: bytes, where: str) -> Iterator[tuple[int, list[str]]]:
+    check_shape(max(data.count(b"\n"), data.count(b"\r")), 1, where)
     separator = _separator(filter(str.strip, _lines(data)))
 
     def tidied() -> Iterator[str]:

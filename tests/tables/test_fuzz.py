@@ -10,10 +10,10 @@ from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.options import METRICS, MISSING, SCALES
 from tests.tables import test_files, test_matrices, test_options
 
+MATRICES = [*test_matrices.OBVIOUS.values(), *test_matrices.DECLARED.values()]
 SEEDS = [
     *test_files.SAME.values(),
-    *test_matrices.OBVIOUS.values(),
-    *test_matrices.DECLARED.values(),
+    *MATRICES,
     test_options.FLOWERS,
     test_options.GAPPY,
     "n,fp\na,0101010101\nb,1100110011\nc,0000000000\n",
@@ -35,10 +35,9 @@ OPTIONS = {
 }
 
 
-def damaged(rng):
-    seed = rng.choice(SEEDS)
+def damaged(rng, seed):
     data = bytearray(seed.encode() if isinstance(seed, str) else seed)
-    for _ in range(rng.choice((0, 1, 1, 2, 3, 8))):
+    for _ in range(rng.choice((0, 1, 1, 1, 2, 6))):
         start = rng.randint(0, len(data))
         end = start + rng.choice((0, 1, 1, 3, 12, 99))
         copied = data[rng.randint(0, len(data)) :][: rng.randint(0, 15)]
@@ -46,10 +45,10 @@ def damaged(rng):
     return bytes(data)
 
 
-def options(rng):
-    if rng.random() < 0.35:
+def options(rng, seed):
+    if rng.random() < (0.8 if seed in MATRICES else 0.1):
         return {rng.choice(("distances", "distances", "similarities")): True}
-    names = rng.sample(list(OPTIONS), rng.randint(0, 2)) + ["metric"] * (rng.random() < 0.3)
+    names = rng.sample(list(OPTIONS), rng.choice((0, 0, 1, 2))) + ["metric"] * (rng.random() < 0.3)
     return {name: rng.choice(OPTIONS[name]) for name in names}
 
 
@@ -73,7 +72,8 @@ def test_damaged_files(read):
     cases, accepted = int(os.environ.get("FUZZ_CASES", 1500)), 0
     for case in range(cases):
         rng = random.Random(case)
-        data, given = damaged(rng), options(rng)
+        seed = rng.choice(SEEDS)
+        data, given = damaged(rng, seed), options(rng, seed)
         try:
             accepted += check(read, data, given)
         except Exception as error:

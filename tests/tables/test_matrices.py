@@ -93,6 +93,11 @@ def test_a_matrix_that_lost_a_row_is_not_taken_for_a_table(refusal):
     assert "'d' on one side only" in refusal(SQUARE.replace("d,3,5,6,0", ""))
 
 
+def test_wrapped_lines_are_not_counted_as_items(read):
+    rows = "".join(f"n{i}" + " 1\n" * i + "\n" for i in range(260))
+    assert len(read(f"260\n{rows}").labels) == 260
+
+
 def test_frames_and_arrays(read, refusal):
     square = squareform(DISTANCES)
     frame = pd.DataFrame(square, index=list("abcd"), columns=list("abcd"))
