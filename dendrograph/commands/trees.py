@@ -9,6 +9,7 @@ from typer import Argument, Option
 import dendrograph
 from dendrograph.commands.options import FormatOption, Name, NoStore, Replace, Seed, Study, Uri
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
+from dendrograph.commands.storing import opened, store, stored_name
 from dendrograph.engine.progress import note
 
 if TYPE_CHECKING:
@@ -71,8 +72,6 @@ def import_(
     form: FormatOption = Format.table,
 ) -> None:
     """Read tree files as one collection, and give the frequency of each cluster."""
-    from dendrograph.commands.storing import store, stored_name
-
     result = dendrograph.import_trees(
         files,
         burn_in=burn_in,
@@ -84,7 +83,8 @@ def import_(
         instances=not no_store,
         seed=seed,
     )
-    shown = (name or result.name) if no_store else stored_name(result, name, study, replace, uri)
+    where = (name, study, replace, uri, store_all)
+    shown = (name or result.name) if no_store else stored_name(result, *where)
     for message in result.notes:
         note(message)
     if form is Format.json:
@@ -96,7 +96,7 @@ def import_(
     else:
         _describe(result, shown)
     if not no_store:
-        store(result, name, study, replace, uri, store_all)
+        store(result, *where)
 
 
 @app.command()
@@ -130,7 +130,7 @@ def export(
     uri: Uri = None,
 ) -> None:
     """Write a stored collection's trees, a consensus, or your own tree with its frequencies."""
-    with dendrograph.connect(uri) as graph:
+    with opened(uri) as graph:
         result = graph.load(name)
     result.export(
         out,

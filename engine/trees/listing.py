@@ -16,7 +16,7 @@ def collections_of(run: Run) -> Iterator[Collection]:
     if run.forest is not None and run.dendrograms_interval is None:
         yield from run.forest.batches()
         return
-    if run.collection.roots.size != run.dendrograms or run.dendrograms_interval:
+    if run.dendrograms_interval or (run.collection.sample and run.exact):
         note(
             f"{run.name} holds only a sample of its dendrograms: these are the "
             f"{run.collection.roots.size:,} distinct ones in it."

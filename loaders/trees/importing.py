@@ -79,7 +79,8 @@ class _Import:
         if collection.cluster.max() * len(collection.labels) > limits.MAX_CLUSTER_BITS:
             raise LimitError(
                 f"The trees hold {collection.cluster.max() + 1:,} distinct clusters of "
-                f"{len(collection.labels):,} items, which is past the limit. Thin them."
+                f"{len(collection.labels):,} items. The limit on their product is "
+                f"{limits.MAX_CLUSTER_BITS:,}. Thin the trees."
             )
         name = self._sources[0].stem
         return listed_run("imported", name, self._method(), collection, self._all_notes(collection))

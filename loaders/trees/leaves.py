@@ -1,5 +1,6 @@
 """Matching the leaves of written trees to the items of a collection."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,8 @@ from dendrograph.engine.naming import listed, spelling, unknown_items
 from dendrograph.engine.trees.assembly import PRUNED, UNKNOWN
 from dendrograph.loaders.tables.limits import MAX_ITEMS, MAX_LABEL
 from dendrograph.loaders.trees.newick import Trees
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def leaves_of(trees: Trees, place: int) -> list[str]:
@@ -32,6 +35,8 @@ class Items:
         self.labels = tuple(canonical(prefix + label) for label in self._written)
         if max(map(len, self.labels)) > MAX_LABEL:
             raise LimitError(f"{where} has a label past the limit of {MAX_LABEL:,} characters.")
+        if not all(leaves) or _NOT_TEXT.search("".join(self.labels)):
+            raise InputError(f"{where} has a label that is empty or not text. Rename that item.")
         self._exact = {label: item for item, label in enumerate(self._written)}
         alike = Counter(map(spelling, leaves))
         self._loose = {

@@ -57,6 +57,9 @@ class Head(NamedTuple):
     weight: float = 1.0
 
 
+_UNSAID = Head()
+
+
 class Trees(NamedTuple):
     """Some trees of one source. The numbers in `batch.leaf` are places in `labels`.
 
@@ -70,7 +73,7 @@ class Trees(NamedTuple):
 
 
 def is_nexus(start: bytes) -> bool:
-    return bool(_NEXUS.search(start.removeprefix(BOM_UTF8)))
+    return bool(_NEXUS.search(start.removeprefix(BOM_UTF8).partition(b"(")[0]))
 
 
 class NewickReader:
@@ -117,7 +120,7 @@ class NewickReader:
         """Yield the whole trees in `data`, and return where its unfinished statement starts."""
         self._data, place = data, 0
         while True:
-            batch = Batch.with_room(_TREES_AT_ONCE, len(data) - place + 1)
+            batch = Batch.with_room(_TREES_AT_ONCE, min(len(data) - place, 2 * limits.MAX_NODES))
             columns = np.empty((_TREES_AT_ONCE + 1, 5), np.int64)
             count, status, place = scan(
                 np.frombuffer(data, np.uint8),
@@ -145,7 +148,7 @@ class NewickReader:
         heads = []
         for begin, body, tail, stop in columns[:, (HEAD, BODY, TAIL, STOP)].tolist():
             plain = body - begin < 3 and not self._data.endswith(b"]", tail, stop - 1)
-            heads.append(Head() if plain else self._head(begin, body, self._data[tail:stop]))
+            heads.append(_UNSAID if plain else self._head(begin, body, self._data[tail:stop]))
             self._trees += 1
         start, text = self._spellings.start, self._spellings.text
         # Spellings are numbered as they come, so these trees have all up to their greatest.

@@ -61,11 +61,12 @@ def scan(
 
     Return how many there were, why the scan stopped and where. `trees` gets their columns, and
     the start of the statement that came next. Unless `measured`, lengths are passed over.
+    `batch` has room for a node a byte, or for twice `MAX_NODES`.
     """
     count = 0
     while True:
         trees[count, HEAD] = place
-        if count + 1 == len(trees):
+        if count + 1 == len(trees) or batch.start[count] > MAX_NODES:
             return count, DONE, place
         status, place = _head(data, place, nexus)
         if status == _EMPTY:

@@ -90,7 +90,7 @@ class _Stream(Source):
             with _ahead(read()) as pieces:
                 first = list(islice(pieces, 1 + _START_BYTES // CHUNK_BYTES))
                 start = b"".join(first)[:_START_BYTES]
-                if is_linkage(start):
+                if is_linkage(start) and not is_nexus(start):
                     data = b"".join([*first, *islice(pieces, text.MAX_BYTES // CHUNK_BYTES)])
                     if next(pieces, b""):
                         raise LimitError(f"{self.shown} is past the limit of 1 GB. Split it.")

@@ -115,3 +115,11 @@ def test_input_past_a_limit_is_refused(text, message, monkeypatch):
     monkeypatch.setattr(limits, "MAX_STATEMENT", 1 << 22)
     with pytest.raises(LimitError, match=message):
         import_trees(text)
+
+
+@pytest.mark.parametrize(
+    "cluster", ["a,''", "('',b)", "a,\udcff", "a,'b" + "''" * 99, "a" + " " * 10**6], ids=range(5)
+)
+def test_clusters_that_fuzzing_found(cluster):
+    with pytest.raises(InputError):
+        parse_cluster(cluster)

@@ -71,11 +71,16 @@ def test_quotes_comments_and_numbers_as_labels():
         "My trees\n\n( ( a : 1 , b:2e-1 ) 95 : NaN,\r\n\tc: ) root : 0.0 ;;",
         "# (made by hand)\n[a [nested; (note)]]((a[&x={1,2}]:[&r=1]1,b)'n;)'[&y]:1[98],c);[end]",
         "((((a),b)),c);",
+        "((a,b)'\nbegin trees;',c);",
+        "#NEXUS\nbegin data; matrix\n1 0 1 0\n; end; begin trees;"
+        + " " * 70_000
+        + "tree t=((a,b),c);",
         "#nexus\nbegin trees; tree 'a (tree)' [p = 1] = ((a,b),c); end;",
         "#NEXUS\nBEGIN TAXA; TAXLABELS a b 'c'; END; BEGIN TREES; TREE * t=((1,2),3);",
         "#NEXUS\nbegin data; matrix a 5'(AC); end; begin trees; [;] translate 1 c, 2 [x] 'b',\n"
         "3 a,; tree t = [&R] ((3,2),1); end;",
     ],
+    ids=lambda text: text[:20],
 )
 @pytest.mark.parametrize("instances", [True, False])
 def test_ways_of_writing_one_tree(text, instances, saved):
@@ -158,6 +163,8 @@ def test_an_absent_cluster_is_zero_but_an_unknown_item_is_an_error():
         ("(A);", "fewer than two items"),
         ("name,x\na,1\n", "not a tree"),
         ("", "holds no tree"),
+        ('# labels: ["a", ""]\n0 1 1 2\n', "label that is empty"),
+        (b"\x93NUMPY\x01\x00\x08\x00{'descr:", "not an array of numbers"),
         ("#NEXUS\nbegin taxa; end;", "holds no tree"),
         ("#NEXUS\nbegin trees; translate 1 a 2 b; tree t=(1,2);", "TRANSLATE must give '1'"),
         ("\n((é,B),C);".encode("latin-1"), "line 2: this is not UTF-8"),
