@@ -66,9 +66,10 @@ class Trial(NamedTuple):
 
 
 def p_values(trial: Trial) -> Floats:
-    """Return each aggregate's p-value; NaN if no permutation within the strata moves anything."""
+    """Return each aggregate's p-value; NaN if no permutation within the strata changes a block."""
     cliques, mix, blocks, strata, permutations, seed = trial
-    if np.unique(strata * blocks.size + blocks).size == strata.max() + 1:
+    fixed = np.unique(strata * blocks.size + blocks).size == strata.max() + 1
+    if fixed or blocks.max() + 1 == blocks.size:
         return np.full(len(mix), np.nan)
     rng = np.random.default_rng(seed)
     seats = np.argsort(strata, kind="stable")

@@ -39,6 +39,8 @@ def read_experiment(source: Any, layout: Layout) -> Experiment:
     """Read a path or a DataFrame."""
     if layout.incomplete not in (None, *INCOMPLETE):
         raise InputError(f"--incomplete is {layout.incomplete!r}. Give {' or '.join(INCOMPLETE)}.")
+    if getattr(getattr(source, "index", None), "nlevels", 1) > 1:
+        source = source.reset_index(allow_duplicates=True)  # As `groupby` leaves its keys.
     cells = read_cells(source, layout.sheet)
     roles = find_roles(cells, layout)
     _check_count(cells, len(roles.parameters), MOST_PARAMETERS, "parameters")
@@ -114,7 +116,7 @@ def _configurations(
     first = _first_rows(number).tolist()
     _check_count(cells, len(first), MAX_ITEMS, "configurations")
     if len(first) < 2:
-        raise InputError(f"{cells.origin.shown} has one configuration. Give two or more.")
+        raise InputError(f"{cells.origin.shown} has fewer than two configurations. Add some.")
     for each in parameters if named else ():
         if clash := _varying(number, each.codes):
             one, other = (f"{brief(each.at(row))} in {cells.row_title(row)}" for row in clash)

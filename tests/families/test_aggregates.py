@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dendrograph as dg
+from dendrograph.engine.core.collecting import collect, listed_run
 from dendrograph.engine.families.adjacency import Adjacency
 from dendrograph.engine.families.reduction import Reduction
+from tests.definitions import as_dendrogram, tree
 from tests.families.reference import components, factorial, heights_of, summed
 
 ROLES = {"parameters": "a,b", "outcomes": "x,y", "condition": "run", "permutations": 0}
@@ -149,6 +151,31 @@ def test_imported_trees_are_cut_at_their_own_heights():
 def test_a_collection_that_cannot_be_cut_is_refused(trees, options, message):
     with pytest.raises(dg.InputError, match=message):
         dg.families(dg.import_trees(trees), **options)
+
+
+def test_shares_in_a_sample_of_dendrograms_are_marked_as_estimates():
+    pairs = ("(a,b),c",) * 15 + ("(a,c),b",) * 5
+    drawn = [as_dendrogram(tree(f"({pair})")) for pair in pairs]
+    sample = dg.Result(listed_run("random_ties", "drawn", {}, collect(drawn, sample=True)))
+    found = dg.families(sample, tau=1, share=0.5)
+    [family] = found.report()["loose_families"]
+    assert family["share_interval"][0] < family["share"] == 0.75 < family["share_interval"][1]
+    assert not found.report()["exact"]
+    assert "estimates" in found.notes[0]
+
+
+def test_a_grouped_frame_is_read_with_its_index(table):
+    grouped = table.groupby(["a", "b", "run"]).mean()
+    assert dg.families(grouped, **ROLES).report() == dg.families(table, **ROLES).report()
+
+
+def test_a_dask_cluster_gives_the_local_result(table):
+    from distributed import LocalCluster
+
+    options = ROLES | {"tau": 0.15, "permutations": 20, "uncertainty": 0.02, "repeats": 10}
+    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        remote = dg.families(table, **options, scheduler=cluster.scheduler_address)
+    assert remote.report() == dg.families(table, **options).report()
 
 
 def test_labels_stay_text_in_a_notebook():

@@ -81,7 +81,7 @@ def test_without_a_threshold_the_groups_at_each_are_shown(command):
         (TABLE, {"uncertainty": "5"}, ["--uncertainty", "below 1"]),
         (TABLE, {"share": "80"}, ["--share", "at most 1"]),
         (TABLE, {"incomplete": "drop"}, ["'drop'", "drop-conditions"]),
-        ("fin,gap,flow,heat\na,1,1,5\na,1,2,6\n", {}, ["one configuration"]),
+        ("fin,gap,flow,heat\na,1,1,5\na,1,2,6\n", {}, ["fewer than two configurations"]),
     ],
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )

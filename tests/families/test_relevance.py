@@ -77,6 +77,7 @@ def test_what_is_undefined_is_null_with_a_reason():
     assert "never varies" in found["a"]["reason"]
     assert found["same"]["reason"] == "it has one level"
     assert found["a+b"]["relevance"] is None
+    assert scores(table[table.b == 0], "a")["a"]["p"] is None
     whole = scores(table, "a,b", tau=10)["a"]
     assert (whole["relevance"], whole["p"]) == (None, None)
     assert "one clique" in whole["reason"]
