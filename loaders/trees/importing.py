@@ -210,17 +210,19 @@ class _Import:
         notes = [note for source in self._sources for note in source.notes]
         notes += self._notes + self._items.notes()
         if burnt := sum(self._burn_in):
-            each = " from the start of each file" if self._sources[1:] else ""
+            each = " in all, at the start of each file" if self._sources[1:] else ""
             notes.append(f"The burn-in left out {burnt:,} tree{'s' * (burnt > 1)}{each}.")
         if self._weighted:
             notes.append("Trees count by the weights that are written with them.")
         if self._options.rooted is None and self._options.outgroup is None:
             if not collection.rooted:
                 why = (
-                    "marked [&U]" if "marked" in self._signs else "all split three ways at the top"
+                    "are marked [&U]"
+                    if "marked" in self._signs
+                    else "all split three ways at the top"
                 )
                 notes.append(
-                    f"The trees are read as unrooted, since they are {why}: a set matches either "
+                    f"The trees are read as unrooted, since they {why}: a set matches either "
                     "side of a split. Use --outgroup for the other contrasts, or --rooted."
                 )
             elif "three-way" in self._signs:

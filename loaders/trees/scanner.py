@@ -247,7 +247,7 @@ def _spelling(data: Bytes, begin: int, end: int, spellings: Spellings) -> int:
 @hot_step
 def _word_before(data: Bytes, place: int, end: int) -> int:
     """Return up to eight bytes as one integer. The compiler makes the loop a single load."""
-    word = 0
+    word = np.int64(0)
     for i in range(_WORD):
         word |= np.int64(data[np.uint64(place + i)]) << 8 * i
-    return word << 8 * max(place + _WORD - end, 0)
+    return int(word) << 8 * max(place + _WORD - end, 0)
