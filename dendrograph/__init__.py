@@ -11,6 +11,8 @@ _HOMES = {
     "InputError": "engine.errors",
     "DatabaseError": "engine.errors",
     "Result": "api.result",
+    "Dendrogram": "api.dendrogram",
+    "LocalServer": "api.server",
     "ties": "api.ties",
     "survey": "api.survey",
     "representatives": "api.representatives",

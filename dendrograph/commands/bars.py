@@ -40,7 +40,7 @@ class Bars:
             with self._lock:
                 if sys.stderr.isatty():
                     bar = self._shown().add_task(
-                        printable(description), total=total, completed=done
+                        printable(description), total=total, completed=int(done)
                     )
                 else:
                     print(f"{printable(description)}...", file=sys.stderr)

@@ -1,5 +1,6 @@
 """The `dendrograph` command."""
 
+import io
 import logging
 import pkgutil
 import sys
@@ -8,11 +9,12 @@ from typing import Annotated
 
 import typer
 
-from dendrograph import __version__, commands
+from dendrograph import commands
 from dendrograph.commands.bars import Bars, Notes
 from dendrograph.commands.output import printable
 from dendrograph.engine.errors import DendrographError, InputError
 from dendrograph.engine.progress import listening
+from dendrograph.engine.version import VERSION
 
 app = typer.Typer(
     add_completion=False,
@@ -24,7 +26,7 @@ app = typer.Typer(
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"dendrograph {__version__}")
+        print(f"dendrograph {VERSION}")
         raise typer.Exit
 
 
@@ -47,6 +49,8 @@ for _module in pkgutil.iter_modules(commands.__path__):
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2, and trouble with the server or the disk exits 1."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     notes = Notes()
     logging.getLogger("dendrograph").addHandler(notes)
     try:

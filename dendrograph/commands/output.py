@@ -30,6 +30,12 @@ def emit(rows: Sequence[Row], form: Format, columns: Sequence[str] | None = None
         print_table(rows, columns)
 
 
+def records(frame: Any) -> list[dict[str, Any]]:
+    """Return the rows of a DataFrame as plain Python data."""
+    rows: list[dict[str, Any]] = frame.to_dict("records")
+    return rows
+
+
 def print_json(value: Any) -> None:
     """Print plain Python data as JSON, with null for NaN and infinity."""
     try:
@@ -49,9 +55,12 @@ def printable(text: str) -> str:
 
 
 def print_table(
-    rows: Sequence[Row], columns: Sequence[str] | None = None, most: int = SHOWN_ROWS
+    rows: Sequence[Row],
+    columns: Sequence[str] | None = None,
+    most: int = SHOWN_ROWS,
+    total: int = 0,
 ) -> None:
-    """Print the first `most` rows for people, and say how to get the rest."""
+    """Print the first `most` rows for people, and say how to get the rest of `total`."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -70,8 +79,8 @@ def print_table(
     for row in rows[:most]:
         table.add_row(*(Text(printable(brief(row.get(column)))) for column in columns))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
-    if len(rows) > most:
-        say(f"... and {len(rows) - most:,} more rows; --format tsv or json gives them all.")
+    if (rest := max(total, len(rows)) - most) > 0:
+        say(f"... and {rest:,} more rows; --format tsv or json gives them all.")
 
 
 def brief(value: Any) -> str:

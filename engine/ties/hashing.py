@@ -9,7 +9,11 @@ from dendrograph.engine.compiled import kernel, step
 
 
 class OutOfRoomError(Exception):
-    """A kernel has filled one of its arrays, or done all the work that it may."""
+    """A kernel has filled one of its arrays."""
+
+
+class OutOfWorkError(OutOfRoomError):
+    """A kernel has done all the work that it may, so more room would not help."""
 
 
 class KeyTable(NamedTuple):

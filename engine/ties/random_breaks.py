@@ -35,13 +35,24 @@ def break_ties(
     rule = make_rule(linkage, tolerance, noise, digits)
     working = np.array(distances, np.float64, copy=None if overwrite else True)
     matrix, growth, _ = begin(working, len(labels), rule, points)
-    stream = new_stream(seed)
-    pairs = np.empty((4 * len(labels), 3), np.int32)
+    finish_at_random(matrix, growth, rule, new_stream(seed))
+    return growth.dendrogram(labels)
+
+
+def finish_at_random(
+    matrix: Matrix, growth: Growth, rule: Rule, stream: Ints, logged: int = 0
+) -> Ints:
+    """Make all the remaining merges.
+
+    Return the first `logged` of the pairs that opened a level together with another: their two
+    nodes, and the node that was made next.
+    """
+    pairs = np.empty((4 * matrix.live.size, 3), np.int32)
+    log = np.zeros((logged + 1, 3), np.int64)  # The last row holds the length.
     while matrix.count[0] > 1:
-        if not _merge_at_random(matrix, rule, growth, pairs, stream):
+        if not _merge_at_random(matrix, rule, growth, pairs, stream, log):
             pairs = np.empty((4 * len(pairs), 3), np.int32)
-    nodes = growth.nodes[0]
-    return Dendrogram(labels, growth.parent[:nodes], growth.height[:nodes])
+    return log[: log[-1, 0]]
 
 
 @step
@@ -61,7 +72,9 @@ def list_tied(matrix: Matrix, top: float, pairs: Ints, listed: int) -> int:
 
 
 @workspace_kernel
-def _merge_at_random(matrix: Matrix, rule: Rule, growth: Growth, pairs: Ints, stream: Ints) -> bool:
+def _merge_at_random(
+    matrix: Matrix, rule: Rule, growth: Growth, pairs: Ints, stream: Ints, log: Ints
+) -> bool:
     """Make a slice of merges; return False if `pairs` is too short.
 
     A level's pairs are listed once, each with the number of nodes at the time. One whose rows have
@@ -78,6 +91,10 @@ def _merge_at_random(matrix: Matrix, rule: Rule, growth: Growth, pairs: Ints, st
                 return False
             for i in range(listed):
                 pairs[i, 2] = growth.nodes[0]
+                if listed > 1 and log[-1, 0] < len(log) - 1:
+                    entry = log[log[-1, 0]]
+                    entry[0], entry[1] = growth.node[pairs[i, 0]], growth.node[pairs[i, 1]]
+                    entry[2], log[-1, 0] = growth.nodes[0], log[-1, 0] + 1
         drawn = int(uniform(stream) * listed)
         a, b, nodes = np.int64(pairs[drawn, 0]), np.int64(pairs[drawn, 1]), pairs[drawn, 2]
         listed -= 1

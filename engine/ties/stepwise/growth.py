@@ -6,10 +6,13 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.ties.linkage import Rule, level_top, noise_top
 from dendrograph.engine.ties.stepwise.matrix import (
     NEVER,
     Matrix,
+    bare_matrix,
     cell,
     closest_row,
     from_bits,
@@ -30,6 +33,16 @@ class Growth(NamedTuple):
     height: Floats
     node: Ints
 
+    def dendrogram(self, labels: tuple[str, ...]) -> Dendrogram:
+        return Dendrogram(labels, self.parent[: self.nodes[0]], self.height[: self.nodes[0]])
+
+    def dag(self) -> Dag:
+        """Return the subtrees so far, under the same numbers."""
+        items, children = self.node.size, np.flatnonzero(self.parent >= 0)
+        children = children[np.argsort(self.parent[children], kind="stable")]
+        start = np.r_[0, np.cumsum(np.bincount(self.parent[children] - items))]
+        return Dag(items, start, children.astype(np.int32))
+
 
 def begin(
     distances: Floats, items: int, rule: Rule, points: Floats | None = None
@@ -40,10 +53,20 @@ def begin(
     """
     matrix = new_matrix(distances, items, rule, points)
     room = 2 * items - 1
-    growth = Growth(np.array([items]), np.full(room, -1, np.int32), np.zeros(room), np.arange(items))
+    growth = Growth(
+        np.array([items]), np.full(room, -1, np.int32), np.zeros(room), np.arange(items)
+    )
     first = np.arange(items)
+    _find_identical(matrix, rule, first)
     _merge_identical(matrix, rule, growth, first)
     return matrix, growth, first
+
+
+def identical_items(distances: Floats, items: int, rule: Rule) -> Ints:
+    """Return, for each item, the first that is at 0 from it and as far from every other."""
+    first = np.arange(items)
+    _find_identical(bare_matrix(distances, items), rule._replace(squared=False), first)
+    return first
 
 
 @step
@@ -55,7 +78,7 @@ def record(growth: Growth, a: int, b: int, height: float) -> None:
 
 
 @workspace_kernel
-def _merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
+def _find_identical(matrix: Matrix, rule: Rule, first: Ints) -> None:
     zero = noise_top(rule, 0.0)
     for a in range(first.size):
         b = a
@@ -65,6 +88,10 @@ def _merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) ->
                 break
             if first[b] == b and _same_distances(matrix, rule, a, b):
                 first[b] = a
+
+
+@workspace_kernel
+def _merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
     for b in range(first.size):
         a = first[b]
         if a != b:

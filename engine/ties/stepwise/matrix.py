@@ -38,13 +38,37 @@ class Matrix(NamedTuple):
     points: Floats
     unit: Floats
 
+    @property
+    def rows(self) -> Ints:
+        return self.live[: self.count[0]]
+
+    def compacted(self) -> "Matrix":
+        """Return a copy that has only the live rows, and none of them set aside."""
+        rows = self.rows
+        distances = np.empty(rows.size * (rows.size - 1) // 2)
+        _copy_live(self, distances)
+        points = self.points[rows] if self.points.size else self.points
+        return _laid_out(distances, self.size[rows], self.height[rows], points)
+
 
 def new_matrix(distances: Floats, items: int, rule: Rule, points: Floats | None = None) -> Matrix:
     """Start an agglomeration that overwrites `distances`. d∞* linkage also needs the `points`."""
-    rows = np.arange(items)
+    centres = np.zeros((0, 0))
+    if rule.linkage == DINF:
+        centres = np.array(points, np.float64, order="C")
+        _measure_boxes(centres, np.ones(centres.shape[1]), distances)
     if rule.squared:
         np.square(distances, out=distances)
-    centres = points.copy() if rule.linkage == DINF and points is not None else np.zeros((0, 0))
+    return _laid_out(distances, np.ones(items), np.zeros(items), centres)
+
+
+def bare_matrix(distances: Floats, items: int) -> Matrix:
+    """Return a matrix to read from. Nothing is squared, so it is not for merging."""
+    return _laid_out(distances, np.ones(items), np.zeros(items), np.zeros((0, 0)))
+
+
+def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -> Matrix:
+    items, rows = size.size, np.arange(size.size)
     matrix = Matrix(
         distance=distances,
         offset=rows * (2 * items - rows - 3) // 2 - 1,
@@ -52,14 +76,32 @@ def new_matrix(distances: Floats, items: int, rule: Rule, points: Floats | None 
         live=rows,
         gone=np.zeros(items, np.int64),
         bound=np.zeros(items, np.int64),
-        size=np.ones(items),
-        height=np.zeros(items),
+        size=size,
+        height=height,
         loaded=np.empty((2, items)),
-        points=centres,
-        unit=np.ones(centres.shape[1]),
+        points=points,
+        unit=np.ones(points.shape[1]),
     )
     _bound_rows(matrix)
     return matrix
+
+
+@workspace_kernel
+def _measure_boxes(points: Floats, unit: Floats, distances: Floats) -> None:
+    place = 0
+    for a in range(len(points)):
+        for b in range(a + 1, len(points)):
+            distances[place] = box_distance(points, a, b, unit)
+            place += 1
+
+
+@workspace_kernel
+def _copy_live(matrix: Matrix, distances: Floats) -> None:
+    place, rows = 0, matrix.live[: matrix.count[0]]
+    for i in range(rows.size):
+        for b in rows[i + 1 :]:
+            distances[place] = matrix.distance[matrix.offset[rows[i]] + b]
+            place += 1
 
 
 @step

@@ -1,0 +1,66 @@
+"""`representatives`: groups that hold under ties, and one item for each."""
+
+from typing import Annotated, Any
+
+import typer
+
+from dendrograph.commands import options, tie_options
+from dendrograph.commands.output import Format, emit, print_table, records, say
+from dendrograph.commands.table_options import File, with_table_options
+
+app = typer.Typer()
+
+
+@app.command()
+@with_table_options
+def representatives(
+    file: File,
+    min_frequency: Annotated[
+        float, typer.Option(metavar="F", help="The least f_s of a group; above 0.5.")
+    ] = 1.0,
+    height: Annotated[
+        float | None, typer.Option(metavar="H", help="The greatest height of a group.")
+    ] = None,
+    groups: Annotated[int | None, typer.Option(metavar="K", help="The number of groups.")] = None,
+    centre: Annotated[
+        str,
+        typer.Option(
+            metavar="medoid|centroid", help="Take the medoid, or the item nearest the mean."
+        ),
+    ] = "medoid",
+    linkage: tie_options.Linkage = "average",
+    unique: tie_options.Unique = False,
+    digits: tie_options.Digits = None,
+    tolerance: tie_options.Tolerance = 1e-9,
+    budget: tie_options.Budget = None,
+    seed: options.Seed = 0,
+    form: options.FormatOption = Format.table,
+    *,
+    table: dict[str, Any],
+) -> None:
+    """Find groups that hold under ties, and one item for each."""
+    from dendrograph.api.representatives import representatives as choose
+
+    found = choose(
+        file,
+        height=height,
+        groups=groups,
+        min_frequency=min_frequency,
+        centre=centre,
+        linkage=linkage,
+        unique=unique,
+        digits=digits,
+        tolerance=tolerance,
+        budget=budget,
+        seed=seed,
+        **table,
+    )
+    if form is not Format.table:
+        emit(records(found), form)
+        return
+    by_group = found.drop_duplicates("group").drop(columns="item")
+    by_group["members"] = found.groupby("group")["item"].agg(list).to_numpy()
+    alone = int((by_group["size"] == 1).sum())
+    say(f"{len(by_group):,} groups of {len(found):,} items; {alone:,} of them are one item alone.")
+    say()
+    print_table(records(by_group))

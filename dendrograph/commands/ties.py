@@ -1,0 +1,126 @@
+"""`ties`: every tied dendrogram of a table or matrix."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from dendrograph.commands import options, storing, tie_options
+from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
+from dendrograph.commands.table_options import File, with_table_options
+from dendrograph.engine.counts import brief_count
+from dendrograph.engine.errors import InputError
+from dendrograph.engine.progress import note
+
+if TYPE_CHECKING:
+    from dendrograph.api.result import Result
+
+app = typer.Typer()
+
+
+@app.command()
+@with_table_options
+def ties(
+    file: File,
+    linkage: tie_options.Linkage = "average",
+    unique: tie_options.Unique = False,
+    digits: tie_options.Digits = None,
+    tolerance: tie_options.Tolerance = 1e-9,
+    budget: tie_options.Budget = None,
+    weighting: tie_options.Weighting = "distinct",
+    seed: options.Seed = 0,
+    newick: Annotated[
+        str | None, typer.Option(metavar="OUT", help="Write every dendrogram to this file.")
+    ] = None,
+    form: options.FormatOption = Format.table,
+    name: options.Name = None,
+    study: options.Study = "default",
+    replace: options.Replace = False,
+    no_store: options.NoStore = False,
+    store_all: Annotated[
+        bool, typer.Option("--store-all", help="Store every dendrogram, however many there are.")
+    ] = False,
+    uri: options.Uri = None,
+    scheduler: options.Scheduler = None,
+    *,
+    table: dict[str, Any],
+) -> None:
+    """Count every tied dendrogram of a table, and how often each cluster occurs."""
+    from dendrograph.api.ties import ties as find_ties
+
+    if store_all and no_store:
+        raise InputError("Give only one of --store-all and --no-store.")
+    result = find_ties(
+        file,
+        linkage=linkage,
+        unique=unique,
+        digits=digits,
+        tolerance=tolerance,
+        budget=budget,
+        weighting=weighting,
+        seed=seed,
+        scheduler=scheduler,
+        **table,
+    )
+    where = name, study, replace, uri, store_all
+    # Otherwise the answer does not wait for the server.
+    checked = not no_store and (name or uri or store_all or form is Format.json)
+    stored_as = storing.stored_name(result, *where) if checked else name or result.name
+    if newick:
+        result.export(newick, "newick")
+    if newick != "-":
+        _print(result, form, stored_as, not no_store, store_all)
+    if not no_store:
+        storing.store(result, *where)
+
+
+def _print(result: "Result", form: Format, name: str, stores: bool, store_all: bool) -> None:
+    if form is Format.json:
+        stored = stores and (result.count if store_all else result.run.collection.roots.size)
+        print_json(
+            result.summary()
+            | {"name": name, "kind": result.run.kind, "stored": int(stored)}
+            | {"identical": result.run.same_as, "notes": result.notes}
+            | {"clusters": result.cluster_rows()}
+        )
+    elif form is Format.tsv:
+        emit(result.cluster_rows(), form)
+    else:
+        _print_for_people(result)
+    for text in result.notes:
+        note(text)
+
+
+def _print_for_people(result: "Result") -> None:
+    from dendrograph.engine.trees.rows import cluster_rows
+
+    table, count = result.run.clusters, brief_count(result.count)
+    of_items = f"dendrogram{'s' * (result.count != 1)} of {len(result.items):,} items"
+    at_random = result.run.kind == "random_ties"
+    if at_random:
+        say(f"Random tie-breaks met {count} {of_items}.")
+    elif result.count_interval:
+        low, high = map(brief_count, result.count_interval)
+        say(f"About {count} {of_items} (an estimate; 95% interval {low} to {high}).")
+    else:
+        say(f"{count} {of_items}.")
+    doubtful = table.take(~table.certain)
+    certain = len(table) - len(doubtful)
+    if not len(doubtful) and not table.floor:
+        say(f"No tie changes it: all {certain:,} clusters are certain.")
+        return
+    others = "are not" if result.exact else "may not be"
+    say(
+        f"{certain:,} cluster{' is' if certain == 1 else 's are'} in all of them, and {len(doubtful):,} {others}."
+    )
+    if table.floor:
+        say(f"Clusters with a frequency below {table.floor:.2g} may be left out.")
+    if len(doubtful):
+        say()
+        title = "chance" if at_random else "f_s"
+        rows = [
+            {title: row["f_s"]}
+            | ({} if result.exact else {"95% interval": row.get("f_s_interval")})
+            | {"size": row["size"], "height": row["max_height"], "members": row["members"]}
+            for row in cluster_rows(doubtful, SHOWN_ROWS)
+        ]
+        print_table(rows, total=len(doubtful))

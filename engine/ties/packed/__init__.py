@@ -1,0 +1,1 @@
+"""Questions answered on a circuit, without listing its dendrograms."""

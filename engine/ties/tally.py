@@ -1,0 +1,101 @@
+"""The cluster table of a tie forest."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
+from dendrograph.engine.core.cluster_table import ClusterTable
+from dendrograph.engine.ties.core import Core
+from dendrograph.engine.ties.estimates import frequency_estimates, pooling_weights, worth_in_draws
+from dendrograph.engine.ties.forest import TieForest
+from dendrograph.engine.ties.packed.cliques import inner_clusters, inner_shares
+from dendrograph.engine.ties.packed.counting import exact_counts
+from dendrograph.engine.ties.proof import proven
+
+MAX_CLUSTERS = 50_000  # Beside those of one dendrogram.
+_RAREST_ESTIMATE = 0.001
+
+
+def tally(forest: TieForest, core: Core) -> tuple[TieForest, ClusterTable]:
+    """Return the commonest clusters, and the forest with what that shows of its count or worth."""
+    circuit, members = forest.circuit, forest.members
+    shares = pooling_weights(forest.log_counts) @ forest.shares
+    clusters, floor = _commonest(np.bincount(circuit.cluster, shares), circuit.items, forest.exact)
+    bits = members.bits(clusters)
+    inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
+    if len(inner):
+        bits = np.unique(np.concatenate([bits, inner]), axis=0)
+        clusters = members.find(keys_of(bits, circuit.key[: circuit.items]))
+    as_event, in_cliques, lowest, highest = set_frequencies(forest, bits, clusters)
+    none = np.full(len(bits), np.nan)
+    if forest.exact:
+        total, holding = exact_counts(circuit, forest.log_counts[0], np.maximum(clusters, 0))
+        forest = replace(forest, count=total)
+        frequency = np.array([count / total for count in holding]) * (clusters >= 0) + in_cliques[0]
+        certain = np.array([count == total for count in holding]) & (clusters >= 0)
+        low, high = none, none
+    else:
+        values = as_event + in_cliques
+        forest = replace(forest, worth=worth_in_draws(values))
+        frequency, low, high = frequency_estimates(values, forest.log_counts, forest.worth)
+        certain = _certain(forest, core, clusters, bits, highest, frequency > 1 - 1e-9)
+        frequency[certain], low[certain], high[certain] = 1, np.nan, np.nan
+        unseen = np.full((len(values), 1), floor + unlisted)
+        floor, unlisted = frequency_estimates(unseen, forest.log_counts, forest.worth)[2][0], 0
+    floor = min(1.0, float(floor + unlisted) * (1 + 1e-9))
+    table = ClusterTable(forest.labels, bits, frequency, low, high, certain, lowest, highest, floor)
+    return forest, table.ranked()
+
+
+def set_frequencies(
+    forest: TieForest, bits: Bits, clusters: Ints
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """Measure sets of items, which are these `clusters` of the circuit, or -1 where they are none.
+
+    Return, by sweep and set, the share of dendrograms that hold it as an event and that hold it
+    inside a clique; and by set, its least and greatest height.
+    """
+    circuit = forest.circuit
+    room = circuit.key.size + 1  # The last place stands for -1.
+    as_event = np.array(
+        [np.bincount(circuit.cluster, row, room)[clusters] for row in forest.shares]
+    )
+    lowest, highest = np.full((2, room), np.nan)
+    np.fmin.at(lowest, circuit.cluster, circuit.height)
+    np.fmax.at(highest, circuit.cluster, circuit.height)
+    lowest, highest, in_cliques = lowest[clusters], highest[clusters], np.zeros_like(as_event)
+    for event, rows, share in inner_shares(circuit, forest.members, bits):
+        in_cliques[:, rows] += forest.shares[:, event, None] * share
+        lowest[rows] = np.fmin(lowest[rows], circuit.height[event])
+        highest[rows] = np.fmax(highest[rows], circuit.height[event])
+    return as_event, in_cliques, lowest, highest
+
+
+def _commonest(frequency: Floats, items: int, exact: bool) -> tuple[Ints, float]:
+    """Return the clusters to list, and the greatest frequency of one that is left out."""
+    cut, most = -1.0 if exact else _RAREST_ESTIMATE, MAX_CLUSTERS + items
+    if frequency.size - items > most:
+        cut = max(cut, np.partition(frequency, -most - 1)[-most - 1] * (1 + 1e-9))
+    return items + np.flatnonzero(frequency[items:] > cut), max(cut, 0.0)
+
+
+def keys_of(bits: Bits, item_keys: Ints) -> Ints:
+    """Add up the keys of each row's items, a byte of them at a time."""
+    octets = bits.view(np.uint8)
+    keys = np.resize(item_keys, (octets.shape[1], 8))
+    ones = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+    total = np.zeros(len(bits), np.int64)
+    for column, eight in zip(octets.T, keys, strict=True):
+        total += (ones @ eight)[column]
+    return total
+
+
+def _certain(
+    forest: TieForest, core: Core, clusters: Ints, bits: Bits, highest: Floats, always: Bools
+) -> Bools:
+    """Tell which of the clusters that the repeats `always` hold are in every dendrogram."""
+    certain = (clusters >= 0) & (clusters < core.key.size)
+    rows = np.flatnonzero(always & ~certain)
+    certain[rows] = proven(core, forest.circuit, clusters[rows], bits[rows], highest[rows])
+    return certain
