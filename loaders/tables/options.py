@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from difflib import get_close_matches
 
-from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.errors import InputError
 
 BIT_METRICS = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
@@ -48,7 +47,7 @@ class TableOptions:
         if self.scale != "none" and self.metric in (*BIT_METRICS, "hamming"):
             raise InputError(f"--metric {self.metric} takes values as they are. Leave --scale out.")
 
-    def settings(self) -> dict[str, Setting]:
+    def settings(self) -> dict[str, str | bool]:
         """Return the options that differ from their defaults, as a run records them."""
         given = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
         return {

@@ -97,7 +97,9 @@ def _from_matrix(matrix: Matrix, options: TableOptions) -> Proximities:
 
 def _method(origin: Origin, options: TableOptions, row_numbers: bool) -> dict[str, Setting]:
     implied = ("distances", "similarities", "observations")
-    method = {name: value for name, value in options.settings().items() if name not in implied}
+    method: dict[str, Setting] = {
+        name: value for name, value in options.settings().items() if name not in implied
+    }
     if row_numbers:
         method["row_numbers"] = True
     return method | {"source": origin.source, "checksum": origin.checksum}

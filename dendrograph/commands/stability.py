@@ -1,0 +1,207 @@
+"""The `stability` command."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from dendrograph.commands import tie_options
+from dendrograph.commands.options import (
+    FormatOption,
+    Name,
+    NoStore,
+    Replace,
+    Scheduler,
+    Seed,
+    Study,
+    Uri,
+)
+from dendrograph.commands.output import Format, emit, print_json, print_table, say
+from dendrograph.commands.storing import store, stored_name
+from dendrograph.commands.table_options import File, with_table_options
+from dendrograph.engine.errors import InputError
+from dendrograph.engine.progress import note
+from dendrograph.loaders.stability.options import StabilityOptions
+from dendrograph.loaders.tsv import Row, write_tsv
+
+if TYPE_CHECKING:
+    from dendrograph.api.stability import Stability
+
+app = typer.Typer()
+
+SHOWN_CLUSTERS = 15
+_FREQUENCIES = ("ties_f_s", "f_s", "f_rs", "f_g", "f_rg")
+_SCORES = ("au", "jaccard", "group_jaccard", "consensus")
+_WELL_SUPPORTED = {"f_s": 0.95, "au": 0.95, "jaccard": 0.75}
+
+
+def _count(text: str) -> Any:
+    return Option(metavar="N", help=text, show_default=False)
+
+
+@app.command()
+@with_table_options
+def stability(
+    file: File,
+    bootstrap: Annotated[
+        int, _count("Draw the columns with replacement N times; 1000 if no scheme is named.")
+    ] = 0,
+    jackknife: Annotated[int, _count("Keep a random share of the columns N times.")] = 0,
+    noise: Annotated[
+        str | None,
+        Option(metavar="SIZE", help="Add normal noise of this standard deviation: 0.05, or 5%."),
+    ] = None,
+    metrics: Annotated[str | None, Option(metavar="A,B", help="Try each of these metrics.")] = None,
+    linkages: Annotated[
+        str | None, Option(metavar="A,B", help="Try each of these linkages.")
+    ] = None,
+    multiscale: Annotated[
+        int, _count("Give approximately unbiased p-values, from N bootstraps at each of 10 scales.")
+    ] = 0,
+    subsample: Annotated[int, _count("Cluster a random share of the items N times.")] = 0,
+    replicates: Annotated[
+        int, Option(metavar="N", help="Replicates of --noise, and of each metric and linkage.")
+    ] = StabilityOptions.replicates,
+    jackknife_share: Annotated[
+        float, Option(help="The share of the columns that a jackknife keeps.")
+    ] = StabilityOptions.jackknife_share,
+    subsample_share: Annotated[
+        float, Option(help="The share of the items in a subsample.")
+    ] = StabilityOptions.subsample_share,
+    groups: Annotated[
+        int | None, Option(metavar="K", help="Also cut each subsample into K groups.")
+    ] = None,
+    consensus_matrix: Annotated[
+        Path | None,
+        Option(
+            metavar="OUT", dir_okay=False, help="Write the consensus matrix of --groups as TSV."
+        ),
+    ] = None,
+    linkage: tie_options.Linkage = "average",
+    unique: tie_options.Unique = False,
+    digits: tie_options.Digits = None,
+    tolerance: tie_options.Tolerance = 1e-9,
+    budget: tie_options.Budget = None,
+    weighting: tie_options.Weighting = "distinct",
+    seed: Seed = 0,
+    scheduler: Scheduler = None,
+    name: Name = None,
+    study: Study = "default",
+    no_store: NoStore = False,
+    replace: Replace = False,
+    uri: Uri = None,
+    form: FormatOption = Format.table,
+    *,
+    table: dict[str, Any],
+) -> None:
+    """See which clusters survive resampling, noise and the choice of method."""
+    from dendrograph.api import stability as api
+
+    if consensus_matrix and not groups:
+        raise InputError("--consensus-matrix needs --subsample N and --groups K.")
+    if consensus_matrix and not consensus_matrix.parent.is_dir():
+        raise InputError(f"There is no folder {consensus_matrix.parent}. Make it first.")
+    result = api.stability(
+        file,
+        bootstrap=bootstrap,
+        jackknife=jackknife,
+        noise=noise,
+        metrics=metrics,
+        linkages=linkages,
+        multiscale=multiscale,
+        subsample=subsample,
+        replicates=replicates,
+        jackknife_share=jackknife_share,
+        subsample_share=subsample_share,
+        groups=groups,
+        linkage=linkage,
+        unique=unique,
+        digits=digits,
+        tolerance=tolerance,
+        budget=budget,
+        weighting=weighting,
+        seed=seed,
+        scheduler=scheduler,
+        **table,
+    )
+    collections = result.collections
+    asked = {
+        scheme: f"{name}-{scheme}" if name and place else name
+        for place, scheme in enumerate(collections)
+    }
+    shown = {scheme: asked[scheme] or each.name for scheme, each in collections.items()}
+    if not no_store:
+        shown = {k: stored_name(collections[k], asked[k], study, replace, uri) for k in asked}
+    _print(result, shown, form)
+    for message in result.notes:
+        note(message)
+    if consensus_matrix and groups:
+        _write_matrix(result, groups, consensus_matrix)
+    if not no_store:
+        for scheme, each in collections.items():
+            store(each, asked[scheme], study, replace, uri)
+
+
+def _print(result: "Stability", names: dict[str, str], form: Format) -> None:
+    # The scores of the tied dendrograms are in the rows of every other scheme.
+    schemes = [scheme for scheme in names if scheme != "ties"] or ["ties"]
+    rows = {scheme: result.support_rows(scheme) for scheme in schemes}
+    if form is Format.json:
+        first, *others = (
+            result.collections[k].summary() | {"name": names[k], "scheme": k, "clusters": rows[k]}
+            for k in schemes
+        )
+        ties = result.ties.summary() | {"name": names.get("ties")}
+        print_json(first | {"ties": ties, "others": others})
+    elif form is Format.tsv:
+        emit([{"collection": names[k], **row} for k in schemes for row in rows[k]], form)
+    else:
+        for scheme in schemes:
+            _print_support(result, scheme, names[scheme], rows[scheme])
+        say(
+            "ties_f_s is a cluster's frequency under ties alone. Brackets are 95% intervals; "
+            "--format tsv or json gives every cluster and interval."
+        )
+
+
+def _print_support(result: "Stability", scheme: str, name: str, rows: list[dict[str, Any]]) -> None:
+    rows = [row for row in rows if row["in_reference"] and row["size"] < len(result.items)]
+    run = result.collections[scheme].run
+    drawn = "" if scheme == "ties" else f"{run.method['replicates']:,} {scheme} replicates. "
+    say(f"{name}: {drawn}The reference dendrogram has {len(rows):,} clusters below its root.")
+    if not rows:
+        return
+    say(f"  {sum(row['ties_f_s'] == 1 for row in rows):,} hold under ties alone.")
+    for column, least in _WELL_SUPPORTED.items():
+        if column in rows[0]:
+            count = sum((row[column] or 0) >= least for row in rows)
+            say(f"  {count:,} have {column} of {least} or more.")
+    columns = [column for column in _FREQUENCIES + _SCORES if column in rows[0]]
+    ranking = next(column for column in _WELL_SUPPORTED if column in columns)
+    rows.sort(key=lambda row: (-round(row[ranking] or 0, 2), -row["size"]))
+    say()
+    shown = [
+        {"members": row["members"], "size": row["size"]} | {k: _estimate(row, k) for k in columns}
+        for row in rows
+    ]
+    print_table(shown, most=SHOWN_CLUSTERS)
+    say()
+
+
+def _estimate(row: Row, column: str) -> str:
+    if row[column] is None:
+        return ""
+    bounds = row.get(f"{column}_interval")
+    value = ">0.99" if 0.99 < row[column] < 1 else f"{row[column]:.2f}"
+    if not bounds:
+        return value
+    return f"{value} [{bounds[0]:.2f},{bounds[1]:.2f}]"
+
+
+def _write_matrix(result: "Stability", groups: int, path: Path) -> None:
+    columns = ["", *result.items]
+    lines = result.consensus_matrix(groups).itertuples(name=None)
+    rows: Any = (dict(zip(columns, line, strict=True)) for line in lines)
+    with path.open("w", encoding="utf-8", newline="") as out:
+        write_tsv(rows, out, columns)
