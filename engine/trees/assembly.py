@@ -10,9 +10,11 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection, Instance
 from dendrograph.engine.core.folds import Places
+from dendrograph.engine.core.inlining import hot_step
 from dendrograph.engine.core.subtrees import SubtreeTable, intern
 
 FORK, PRUNED, UNKNOWN = -1, -2, -3
+_RECENT_BITS = 13
 _NONE = np.uint32(2**32 - 1)
 
 
@@ -41,6 +43,7 @@ class Assembly:
         self.labels, self._root_item, self._keep_lengths = labels, root_item, keep_lengths
         self.table = SubtreeTable.empty(len(labels))
         self._heights, self._built = np.zeros(0), Batch.with_room(0, 0)
+        self._recent = np.zeros((1 << _RECENT_BITS, 2), np.int64)
         self._roots: list[Ints] = []
         self._weights: list[Floats] = []
         self._kept: list[tuple[Ints, Floats]] = []
@@ -60,7 +63,9 @@ class Assembly:
         if self._built.leaf.size < nodes or self._built.start.size <= trees:
             self._built = Batch.with_room(2 * trees, 2 * nodes)
         built = self._built._replace(start=self._built.start[: trees + 1])
-        wrong = _assemble(batch, items, weights, root, self.table, self._heights, built)
+        wrong = _assemble(
+            batch, items, weights, root, self.table, self._recent, self._heights, built
+        )
         if wrong >= 0:
             return wrong
         begins, ends = built.start[:-1][weights > 0], built.start[1:][weights > 0]
@@ -101,6 +106,7 @@ def _assemble(
     weights: Floats,
     root_item: int,
     table: SubtreeTable,
+    recent: Ints,
     heights: Floats,
     built: Batch,
 ) -> int:
@@ -157,12 +163,22 @@ def _assemble(
                     children[np.uint64(width)], parent[own] = node[own], found
                     own, width = sibling[own], width + 1
                 own, found = np.uint32(found), found + 1
-                node[own], branch[own] = intern(table, children, 0, width), length[u]
+                node[own], branch[own] = _fork(table, recent, children, width), length[u]
             sibling[own], last_child[up[u]] = last_child[up[u]], own
         built.start[tree + 1] = out + found
         if heights.size:
             _add_heights(node, parent, branch, found, weights[tree], length, heights)
     return -1
+
+
+@hot_step
+def _fork(table: SubtreeTable, recent: Ints, children: Ints, width: int) -> int:
+    """Intern a subtree. Most pairs were met a tree or two ago, and `recent` stays in the cache."""
+    pair = min(children[0], children[1]) << 32 | max(children[0], children[1]) if width == 2 else 0
+    place = np.uint64(pair * 0x2545F4914F6CDD1D) >> np.uint64(64 - _RECENT_BITS)
+    if not pair or recent[place, 0] != pair:
+        recent[place, 0], recent[place, 1] = pair, intern(table, children, 0, width)
+    return int(recent[place, 1])
 
 
 @step

@@ -80,6 +80,12 @@ def scan(
         count += 1
 
 
+@hot_step
+def _at(data: Bytes, place: int) -> int:
+    """Return `data[place]`, without the test for a negative index."""
+    return int(data[np.uint64(place)])
+
+
 @step
 def _skip(data: Bytes, place: int) -> int:
     """Pass blanks and comments, which may nest."""
@@ -95,7 +101,7 @@ def _label_end(data: Bytes, place: int) -> int:
     """Pass a label, in quotes or up to the next punctuation."""
     quote = data[place]
     if quote != _QUOTE and quote != _DOUBLE_QUOTE:
-        while not _ENDS_LABEL[data[np.uint64(place)]]:
+        while not _ENDS_LABEL[_at(data, place)]:
             place += 1
         return place
     while data[place] == quote:  # A doubled quote stands for itself.
@@ -150,17 +156,17 @@ def _body(
     first = batch.start[tree]
     nodes, fork, depth, degree = 0, -1, 0, 0
     while True:
-        if data[place] <= _SPACE or data[place] == _COMMENT:
+        if _at(data, place) <= _SPACE or _at(data, place) == _COMMENT:
             place = _skip(data, place)
         if nodes == MAX_NODES or depth > MAX_NESTING:
             return TOO_LARGE if nodes == MAX_NODES else TOO_DEEP, place
         node, nodes, degree = nodes, nodes + 1, degree + (depth == 1)
         batch.above[first + node], batch.leaf[first + node] = fork, FORK
-        if data[place] == _OPEN:
+        if _at(data, place) == _OPEN:
             fork, depth, place = node, depth + 1, place + 1
             continue
         end = _label_end(data, place)
-        if end == place or not data[end]:
+        if end == place or not _at(data, end):
             return NO_LABEL, end
         number = _spelling(data, place, end, spellings)
         if number < 0:
@@ -170,18 +176,18 @@ def _body(
             batch.length[first + node], place = _length(data, place, measured)
             if place < 0:
                 return NO_NUMBER, -place
-            if data[place] != _CLOSE or not depth:
+            if _at(data, place) != _CLOSE or not depth:
                 break
             node, fork, depth = fork, batch.above[first + fork], depth - 1
             trees[tree, TAIL] = place = place + 1
-            if data[place] != _COLON:  # The label of a fork is a name or a support.
+            if _at(data, place) != _COLON:  # The label of a fork is a name or a support.
                 place = _label_end(data, _skip(data, place))
-        if depth and data[place] == _COMMA:
+        if depth and _at(data, place) == _COMMA:
             place += 1
         elif depth:
-            return UNCLOSED if data[place] == _SEMICOLON else MISPLACED, place
-        elif data[place] != _SEMICOLON:
-            return NO_SEMICOLON if data[place] == _OPEN else MISPLACED, place
+            return UNCLOSED if _at(data, place) == _SEMICOLON else MISPLACED, place
+        elif _at(data, place) != _SEMICOLON:
+            return NO_SEMICOLON if _at(data, place) == _OPEN else MISPLACED, place
         else:
             batch.start[tree + 1], trees[tree, DEGREE] = first + nodes, degree
             return DONE, place + 1
@@ -190,21 +196,21 @@ def _body(
 @hot_step
 def _length(data: Bytes, place: int, measured: bool) -> tuple[float, int]:
     """Read a branch length if there is one. The place is negated if it is not a number."""
-    if data[place] <= _SPACE or data[place] == _COMMENT:
+    if _at(data, place) <= _SPACE or _at(data, place) == _COMMENT:
         place = _skip(data, place)
-    if data[place] != _COLON:
+    if _at(data, place) != _COLON:
         return np.nan, place
     place += 1
-    if data[place] <= _SPACE or data[place] == _COMMENT:
+    if _at(data, place) <= _SPACE or _at(data, place) == _COMMENT:
         place = _skip(data, place)
     length, end = read_number(data, place) if measured else (np.nan, place)
-    while not measured and _IN_NUMBER[data[np.uint64(end)]]:
+    while not measured and _IN_NUMBER[_at(data, end)]:
         end += 1
-    if data[end] != _COMMA and data[end] != _CLOSE:
-        while length != length and data[end] | _LOWER_CASE in (_N, _A):
+    if _at(data, end) != _COMMA and _at(data, end) != _CLOSE:
+        while length != length and _at(data, end) | _LOWER_CASE in (_N, _A):
             end += 1  # R writes NA or NaN for an unknown length.
         end = _skip(data, end)
-        if not _ENDS_LABEL[data[end]]:
+        if not _ENDS_LABEL[_at(data, end)]:
             # Perhaps only the end of the buffer cut the number short.
             rest = _label_end(data, end)
             return length, -(place if data[rest] else rest)
@@ -214,7 +220,7 @@ def _length(data: Bytes, place: int, measured: bool) -> tuple[float, int]:
 @hot_step
 def _spelling(data: Bytes, begin: int, end: int, spellings: Spellings) -> int:
     """Return the number of `data[begin:end]`, which is added if new; or a status, negated."""
-    while data[end - 1] <= _SPACE:
+    while _at(data, end - 1) <= _SPACE:
         end -= 1
     code = 0
     for i in range(begin, end, _WORD):
@@ -249,5 +255,5 @@ def _word_before(data: Bytes, place: int, end: int) -> int:
     """Return up to eight bytes as one integer. The compiler makes the loop a single load."""
     word = np.int64(0)
     for i in range(_WORD):
-        word |= np.int64(data[np.uint64(place + i)]) << 8 * i
+        word |= np.int64(_at(data, place + i)) << 8 * i
     return int(word) << 8 * max(place + _WORD - end, 0)
