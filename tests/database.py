@@ -34,6 +34,14 @@ def container():
         yield {"DENDROGRAPH_URI": neo4j.get_connection_url(), "NEO4J_PASSWORD": password}
 
 
+@pytest.fixture(scope="session")
+def quick_java():
+    """A server that lives for a minute does better without the optimising compiler."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        yield
+
+
 @contextmanager
 def local_server(path):
     from dendrograph.cypher.server import process
@@ -49,7 +57,7 @@ def local_server(path):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def server(tmp_path_factory, quick_java):
     """The environment that selects this worker's server."""
     in_docker = os.environ.get("DENDROGRAPH_TEST_DOCKER") and docker_is_there()
     with container() if in_docker else local_server(tmp_path_factory.mktemp("home")) as environment:

@@ -83,16 +83,16 @@ def print_frequencies(rows: list[dict[str, Any]], form: Format) -> None:
     if form is not Format.table:
         emit(rows, form)
         return
-    shown, remarks = [], {}
+    shown = []
     for row in sorted(rows, key=lambda row: bool(row["missing"]) and "whole_class" not in row):
         shown.append(_for_people(row["collection"], row))
         if "whole_class" in row:
             shown.append(_for_people(row["collection"], row["whole_class"]) | {"": "whole class"})
-        if "note" in row:
-            remarks[row["note"]] = None
     print_table(shown)
-    for remark in list(remarks)[:_SHOWN_NOTES]:
+    for remark in list(dict.fromkeys(row["note"] for row in rows if "note" in row))[:_SHOWN_NOTES]:
         say(remark)
+    if any(row["f_s"] is not None and row["f_rs"] is None for row in rows):
+        say("Unrooted trees give f_s alone, unless they have an outgroup that the cluster omits.")
     if not all(row["exact"] for row in rows):
         say("Values with ~ are estimates, with their 95% intervals.")
 

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+import io
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dendrograph.engine.progress import note
 
 if TYPE_CHECKING:
     from dendrograph.api.graph import Graph
     from dendrograph.api.result import Result
+
+
+class _Pipe(io.FileIO):
+    """A reader that leaves early, as `head` does, must not keep the result from being stored."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
 
 
 def opened(uri: str | None) -> Graph:
@@ -34,6 +45,10 @@ def stored_name(
     store_all: bool = False,
 ) -> str:
     """Return the name that `store` will give, or raise what would stop it."""
+    if sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
+        sys.stdout.flush()
+        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, sys.stdout.errors)
     with opened(uri) as graph:
         from dendrograph.cypher.store.adding import Request, place
 
