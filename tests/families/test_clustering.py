@@ -4,10 +4,12 @@ from math import inf
 
 import numba
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import dendrograph as dg
 from dendrograph.engine.families.proximity import box_distance
 from dendrograph.engine.families.reduction import cut
 from dendrograph.loaders.families import clustering
@@ -105,3 +107,10 @@ def test_proximities_and_diameters_follow_the_formula(case):
 def test_a_cut_keeps_a_merge_at_the_threshold_itself():
     assert cut(clustered([1.2, 1.5]), [0.1999, 0.2]).tolist() == [[0, 1], [0, 0]]
     assert cut(clustered([0.7, 1.0]), [0.3]).tolist() == [[0, 0]]
+
+
+def test_without_ties_the_tied_linkage_gives_this_tree():
+    points = np.random.default_rng(0).uniform(1, 9, (30, 3))
+    ours = clustered(points)
+    [theirs] = dg.ties(pd.DataFrame(points, ours.labels), linkage="dinf").dendrograms()
+    assert heights_of(theirs) == pytest.approx(heights_of(ours))
