@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from dendrograph.api.dendrogram import Dendrogram
 from dendrograph.engine.core.run import Run
+from dendrograph.engine.counts import brief_count, count_text
 from dendrograph.engine.naming import answer_in
 from dendrograph.engine.query import parse_cluster
 from dendrograph.engine.trees.consensus import Rule, consensus, representative
@@ -69,9 +69,9 @@ class Result:
         >>> import_trees("((a,b),c); ((a,c),b);").summary()
         {'name': 'trees', 'items': 3, 'dendrograms': '2', 'exact': True}
         """
-        summary = {"name": self.name, "items": len(self.items), "dendrograms": _digits(self.count)}
+        summary = {"name": self.name, "items": len(self.items), "dendrograms": count_text(self.count)}
         if self.count_interval:
-            summary["dendrograms_interval"] = [_digits(bound) for bound in self.count_interval]
+            summary["dendrograms_interval"] = [count_text(bound) for bound in self.count_interval]
         floor = self.run.clusters.floor
         return summary | {"exact": self.exact} | ({"floor": floor} if floor else {})
 
@@ -258,9 +258,9 @@ class Result:
 
     def _headline(self) -> str:
         table = self.run.clusters
-        count = _brief(self.count)
+        count = brief_count(self.count)
         if self.count_interval:
-            count = "about {} (95%: {} to {})".format(count, *map(_brief, self.count_interval))
+            count = "about {} (95%: {} to {})".format(count, *map(brief_count, self.count_interval))
         return (
             f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items; "
             f"{table.certain.sum():,} of {len(table):,} clusters are certain"
@@ -282,11 +282,3 @@ class Result:
                 lines.append(f"<tr><td>{members}</td><td>{f_s}</td></tr>")
             lines.append("</table>")
         return "\n".join(lines)
-
-
-def _digits(count: int) -> str:
-    return str(Decimal(count))  # `str` refuses an integer of more than 4,300 digits.
-
-
-def _brief(count: int) -> str:
-    return f"{count:,}" if count < 10**21 else f"{Decimal(count):.3g}"
