@@ -1,5 +1,6 @@
 """The `stability` command."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -23,7 +24,7 @@ from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 from dendrograph.loaders.stability.options import StabilityOptions
-from dendrograph.loaders.tsv import Row, write_tsv
+from dendrograph.loaders.tsv import Row, cell_text, write_tsv
 
 if TYPE_CHECKING:
     from dendrograph.api.stability import Stability
@@ -33,7 +34,7 @@ app = typer.Typer()
 SHOWN_CLUSTERS = 15
 _FREQUENCIES = ("ties_f_s", "f_s", "f_rs", "f_g", "f_rg")
 _SCORES = ("au", "jaccard", "group_jaccard", "consensus")
-_WELL_SUPPORTED = {"f_s": 0.95, "au": 0.95, "jaccard": 0.75}
+_WELL_SUPPORTED = {"f_s": 0.95, "group_jaccard": 0.75, "au": 0.95, "jaccard": 0.75}
 
 
 def _count(text: str) -> Any:
@@ -159,10 +160,7 @@ def _print(result: "Stability", names: dict[str, str], form: Format) -> None:
     else:
         for scheme in schemes:
             _print_support(result, scheme, names[scheme], rows[scheme])
-        say(
-            "ties_f_s is a cluster's frequency under ties alone. Brackets are 95% intervals; "
-            "--format tsv or json gives every cluster and interval."
-        )
+        say("ties_f_s is a cluster's frequency under ties alone. ± covers the 95% interval.")
 
 
 def _print_support(result: "Stability", scheme: str, name: str, rows: list[dict[str, Any]]) -> None:
@@ -182,11 +180,16 @@ def _print_support(result: "Stability", scheme: str, name: str, rows: list[dict[
     rows.sort(key=lambda row: (-round(row[ranking] or 0, 2), -row["size"]))
     say()
     shown = [
-        {"members": row["members"], "size": row["size"]} | {k: _estimate(row, k) for k in columns}
+        {"members": _first_members(row), "size": row["size"]}
+        | {k: _estimate(row, k) for k in columns}
         for row in rows
     ]
     print_table(shown, most=SHOWN_CLUSTERS)
     say()
+
+
+def _first_members(row: Row) -> str:
+    return cell_text(row["members"][:2]) + ",..." * (row["size"] > 2)
 
 
 def _estimate(row: Row, column: str) -> str:
@@ -196,7 +199,8 @@ def _estimate(row: Row, column: str) -> str:
     value = ">0.99" if 0.99 < row[column] < 1 else f"{row[column]:.2f}"
     if not bounds:
         return value
-    return f"{value} [{bounds[0]:.2f},{bounds[1]:.2f}]"
+    reach = max(row[column] - bounds[0], bounds[1] - row[column])
+    return f"{value} ±{math.ceil(100 * reach) / 100:.2f}"
 
 
 def _write_matrix(result: "Stability", groups: int, path: Path) -> None:

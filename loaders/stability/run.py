@@ -26,6 +26,7 @@ from dendrograph.loaders.tables.scaling import without_constants
 from dendrograph.loaders.ties.run import TieOptions, tie_run
 
 _FEW_COLUMNS = 10
+_POOR_FIT = 0.001
 _ENOUGH_TO_AGREE = 50
 
 
@@ -79,7 +80,7 @@ def analyse(
     if found:
         reference = reference.with_scores(found, method)
     return Analysis(
-        reference, pools, found, subsamples, (*reference.run.notes, *_notes(draws, options))
+        reference, pools, found, subsamples, (*reference.run.notes, *_notes(draws, options, found))
     )
 
 
@@ -201,7 +202,7 @@ def _swept(
     return Pool(reference, "grid", trees[::every], method, details[::every], sample=not settled)
 
 
-def _notes(draws: Draws, options: StabilityOptions) -> list[str]:
+def _notes(draws: Draws, options: StabilityOptions, found: dict[str, Floats]) -> list[str]:
     data = draws.data
     notes = []
     if redrawn := draws.redrawn.total():
@@ -215,5 +216,10 @@ def _notes(draws: Draws, options: StabilityOptions) -> list[str]:
         notes.append(
             f"With {data.columns} columns, resampling them says which columns carry a cluster "
             "rather than how sure it is. --noise and --subsample do not depend on their number."
+        )
+    if options.multiscale and (poor := (found["au_fit"] < _POOR_FIT).sum()):
+        notes.append(
+            f"For {poor:,} clusters the model behind au fits badly (au_fit is below {_POOR_FIT}), "
+            "so distrust their au."
         )
     return notes
