@@ -120,7 +120,13 @@ def reading(path, count):
     yield Row(job, "Python", ours, None, "rapidtrees", peer, "2x", peer >= 2 * ours, remark)
     seconds, megabytes = command("import", path, "--no-store")
     yield Row(
-        job, "command", seconds, megabytes, "rapidtrees", peer, remark="with our start-up only"
+        job,
+        "command",
+        seconds,
+        megabytes,
+        "rapidtrees",
+        peer,
+        remark="only ours includes starting Python",
     )
 
 
@@ -139,10 +145,13 @@ def tied(folder):
     table = Path(os.environ["DENDROGRAPH_TEST_DATA"], "tables/dili_maccs.csv")
     result = dg.ties(table, metric="hamming", unique=True)
     collection = result.run.collection
-    nodes = np.random.default_rng(0).choice(collection.subtrees, 50) + len(result.items)
-    queries = [parse_cluster(text) for text in subtree_texts(collection, nodes)]
-    seconds = best_time(lambda: [frequencies(collection, query) for query in queries]) / 50
-    yield Row(f"Four contrasts of one subtree among {collection.subtrees:,}", "Python", seconds)
+    one_each = np.unique(collection.cluster, return_index=True)[1]
+    for kind, among in (("cluster", one_each), ("subtree", collection.subtrees)):
+        nodes = np.random.default_rng(0).choice(among, 100) + len(result.items)
+        asked = [parse_cluster(text) for text in subtree_texts(collection, nodes)]
+        seconds = best_time(lambda asked=asked: [frequencies(collection, c) for c in asked]) / 100
+        job = f"Four contrasts of a random {kind}, among {collection.subtrees:,} subtrees"
+        yield Row(job, "Python", seconds)
     for where, out in (("to a file", folder / "all.nwk"), ("discarded", os.devnull)):
         seconds = best_time(lambda out=out: result.export(out), 2)
         rate = result.count / seconds

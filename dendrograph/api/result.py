@@ -69,7 +69,11 @@ class Result:
         >>> import_trees("((a,b),c); ((a,c),b);").summary()
         {'name': 'trees', 'items': 3, 'dendrograms': '2', 'exact': True}
         """
-        summary = {"name": self.name, "items": len(self.items), "dendrograms": count_text(self.count)}
+        summary = {
+            "name": self.name,
+            "items": len(self.items),
+            "dendrograms": count_text(self.count),
+        }
         if self.count_interval:
             summary["dendrograms_interval"] = [count_text(bound) for bound in self.count_interval]
         floor = self.run.clusters.floor

@@ -6,6 +6,8 @@ of that kind under the subtree. The relaxed contrast with a dendrogram is the be
 and the strict contrast tells whether that is 1.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,11 +15,28 @@ from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.folds import Places, least_up, preorder
+from dendrograph.engine.core.inlining import hot_step
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.progress import Advance
 
 _LANES = 64  # Clusters scored in one pass: one for each bit of a mark.
 _SCRATCH_CELLS = 2**23
+
+
+class _ByNode(NamedTuple):
+    row: Places
+    measure: Ints  # How many nodes of the marked kind it has.
+    size: Ints
+    weight: Floats
+    marks: Bits
+
+
+class _Scratch(NamedTuple):
+    """By row and lane. A node with no mark under it is not `touched`, and reads the last row: 0."""
+
+    hits: NDArray[np.float32]
+    best: Floats
+    touched: Bools
 
 
 def mean_overlaps(
@@ -35,31 +54,25 @@ def mean_overlaps(
     """
     regions = collection.regions
     lanes = min(max(_SCRATCH_CELLS // regions.rows, 16), _LANES, max(nodes.size, 1))
-    scratch = (regions.rows + 1, lanes)
-    hits, best = np.zeros(scratch, np.float32), np.zeros(scratch)
-    touched = np.empty(regions.rows, np.bool_)
+    shape = (regions.rows + 1, lanes)
     marks = np.zeros(collection.count.size, np.uint64)
     measure = collection.size if as_sets else collection.nodes
+    by_node = _ByNode(regions.row, measure, collection.size, collection.count, marks)
+    scratch = _Scratch(np.zeros(shape, np.float32), np.zeros(shape), np.empty(shape[0], np.bool_))
     homes = regions.homes(asked, matched[: asked.items])[nodes]
-    # Neighbours in one dendrogram touch much the same subtrees in the others.
-    place = np.argsort(preorder(collection.dag, int(collection.roots[0]))[0])[
-        matched[: asked.items]
-    ]
-    order = (
-        np.lexsort((least_up(asked, place)[nodes], homes))
-        if nodes.size > 1
-        else np.arange(nodes.size)
-    )
+    order = np.arange(nodes.size)
+    if nodes.size > lanes:  # Neighbours in one dendrogram touch much the same subtrees in others.
+        place = np.argsort(preorder(collection.dag, int(collection.roots[0]))[0])
+        order = np.lexsort((least_up(asked, place[matched[: asked.items]])[nodes], homes))
     means = np.empty((3, nodes.size))
     for begin in range(0, nodes.size, lanes):
         batch = order[begin : begin + lanes]
         # Nothing above a certain superset can raise an overlap.
         region = regions.under(homes[batch])
         marked = _toggle_marks(asked, nodes[batch], matched, as_sets, marks)
-        weighed = (measure, collection.size, collection.count)
-        means[:, batch] = _sweep(
-            collection.dag, region, regions.row, *weighed, marks, marked, hits, best, touched
-        )
+        sums = np.zeros((3, batch.size))
+        total = _sweep(collection.dag, region, by_node, marked, scratch, sums)
+        means[:, batch] = sums / total
         _toggle_marks(asked, nodes[batch], matched, as_sets, marks)
         advance(batch.size)
     return means
@@ -94,24 +107,26 @@ def _bit(mark: np.uint64, lane: int) -> np.float32:
 
 @kernel
 def _sweep(
+    dag: Dag, region: Ints, by_node: _ByNode, marked: Floats, scratch: _Scratch, sums: Floats
+) -> float:
+    """Carry overlaps up `region`. Add those of the subtrees that span it; return their weight."""
+    if marked.size == 1:  # Compiled apart, a single lane needs no loops.
+        return _sweep_lanes(dag, region, by_node, marked, scratch, sums, 1)
+    return _sweep_lanes(dag, region, by_node, marked, scratch, sums, marked.size)
+
+
+@hot_step
+def _sweep_lanes(
     dag: Dag,
     region: Ints,
-    row: Places,
-    measure: Ints,
-    size: Ints,
-    count: Floats,
-    marks: Bits,
+    by_node: _ByNode,
     marked: Floats,
-    hits: NDArray[np.float32],
-    best: Floats,
-    touched: Bools,
-) -> Floats:
-    """Carry hits and best overlaps up `region`, and average over the subtrees that span it.
-
-    A subtree with no mark under it is left untouched, and reads as the last row, of zeros.
-    """
-    lanes = marked.size
-    sums = np.zeros((3, lanes))
+    scratch: _Scratch,
+    sums: Floats,
+    lanes: int,
+) -> float:
+    row, measure, size, count, marks = by_node
+    hits, best, touched = scratch
     for item in range(dag.items):
         touched[item] = marks[item] != 0
         for lane in range(lanes):
@@ -144,7 +159,4 @@ def _sweep(
                 sums[0, lane] += weight if best[left, lane] == 1 else 0.0
                 sums[1, lane] += weight * best[left, lane]
                 sums[2, lane] += weight * best[left, lane] * best[left, lane]
-    for lane in range(lanes):
-        for moment in range(3):
-            sums[moment, lane] /= total
-    return sums
+    return total
