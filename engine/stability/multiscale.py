@@ -15,14 +15,15 @@ def multiscale_scores(shares: Floats, scales: Floats, draws: int) -> dict[str, F
 
     `au` is 1 − Φ(v − c), with its 95% interval. `bp` is the fitted share at r = 1, and `au_fit`
     the p-value of the fit itself. With too few shares to fit, `au` and `bp` are 0 or 1, as in
-    pvclust, and the interval is that of the shares.
+    pvclust. The shares then bound `au` from below, and nothing does from above: a cluster that is
+    almost never seen can still have a large one.
     """
     usable = (shares > _EXTREME) & (shares < 1 - _EXTREME)
     fitted = usable.sum(axis=1) >= FEWEST_SCALES
     mean = shares.mean(axis=1)
-    low, high = share_interval(mean, draws)
+    low = share_interval(mean, draws)[0]
     au = (mean >= 0.5).astype(np.float64)
-    scores = {"au": au, "au_low": np.minimum(low, au), "au_high": np.maximum(high, au)}
+    scores = {"au": au, "au_low": np.minimum(low, au), "au_high": np.ones(au.size)}
     scores |= {"bp": au.copy(), "au_fit": np.full(au.size, np.nan)}
 
     share = np.where(usable, shares, 0.5)[fitted]

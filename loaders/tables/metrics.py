@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables import pair_sums as sums
-from dendrograph.loaders.tables.pairwise import fill_shared
+from dendrograph.loaders.tables.options import BIT_METRICS
+from dendrograph.loaders.tables.pairwise import shared_distances
 
 _ONE_MINUS = ("cosine", "correlation")
+_BAND_ROWS = 16
 _ALONE_BELOW = 300_000_000  # Terms. Less work than this does not repay starting threads.
 
 _COMPILED = {
@@ -42,14 +46,13 @@ def condensed(points: Floats, metric: str) -> Floats:
     Where values are missing, each pair is compared on the columns that it shares. A distance that
     is not defined comes out as NaN.
     """
-    count = len(points)
     if np.isnan(points).any():
-        out = new_distances(count)
-        bands = -(-count // sums.LANES)
-        _in_bands(partial(fill_shared, points, metric, sums.LANES, out), bands, 50 * out.size)
-        return out
+        return _row_by_row(shared_distances(points, metric), points)
+    if metric == "mahalanobis":
+        points, metric = _whitened(points), "euclidean"
     if metric not in _COMPILED:
-        return _by_scipy(points, metric)
+        given = points != 0 if metric in BIT_METRICS else points
+        return _row_by_row(partial(_by_scipy, given, metric), points)
     term, ending = _COMPILED[metric]
     with np.errstate(all="ignore"):
         rows = _normalised(points, metric)
@@ -58,7 +61,7 @@ def condensed(points: Floats, metric: str) -> Floats:
         packed = np.packbits(rows != 0, axis=1)
         rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
         term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)
-    tiles, out = sums.tiled(rows), new_distances(count)
+    tiles, out = sums.tiled(rows), new_distances(len(rows))
     terms = out.size * (rows.shape[1] + 30)
     _in_bands(partial(sums.fill_band, term, ending, tiles, sizes, out), len(tiles), terms)
     return out
@@ -135,22 +138,32 @@ def _sizes(rows: Floats, metric: str) -> Floats:
     return np.full(len(rows), float(divisor))
 
 
-def _by_scipy(points: Floats, metric: str) -> Floats:
-    from scipy.spatial.distance import pdist
+def _row_by_row(to_later_rows: Callable[[int], Floats], points: Floats) -> Floats:
+    count = len(points)
+    out = new_distances(count)
 
-    out = new_distances(len(points))
-    with np.errstate(all="ignore"):
-        if metric == "mahalanobis":
-            return condensed(_whitened(points), "euclidean")
-        pdist(points, metric, out=out)
-    if metric in ("sokalsneath", "jensenshannon"):
-        # SciPy gives NaN for two empty rows, and for the root of a sum that rounds below 0.
-        out[np.isnan(out)] = 0
+    def fill(band: int) -> None:
+        for i in range(band * _BAND_ROWS, min((band + 1) * _BAND_ROWS, count - 1)):
+            start = i * (2 * count - i - 1) // 2
+            with np.errstate(all="ignore"):
+                out[start : start + count - i - 1] = to_later_rows(i)
+
+    _in_bands(fill, -(-count // _BAND_ROWS), 10 * out.size * points.shape[1])
     return out
 
 
+def _by_scipy(rows: NDArray[Any], metric: str, i: int) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    found = cdist(rows[i : i + 1], rows[i + 1 :], metric)[0]
+    # SciPy gives NaN for two rows without bits and for the root of a sum that rounds below 0, and
+    # infinity where a row of zeros has no distribution.
+    return np.where(np.isinf(found), np.nan, np.nan_to_num(found))
+
+
 def _whitened(points: Floats) -> Floats:
-    centred = (points - points.mean(axis=0)) / points.std(axis=0)
+    with np.errstate(all="ignore"):
+        centred = (points - points.mean(axis=0)) / points.std(axis=0)
     if np.isfinite(centred).all():
         _, spread, axes = np.linalg.svd(centred, full_matrices=False)
         if len(points) > points.shape[1] and spread[-1] > 1e-7 * spread[0]:

@@ -1,5 +1,7 @@
 """Distances between rows with missing values, over the columns that each pair shares."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from dendrograph.engine.arrays import Bools, Floats
@@ -11,22 +13,21 @@ _METRICS = (
 )
 
 
-def fill_shared(points: Floats, metric: str, rows: int, out: Floats, band: int) -> None:
-    """Fill in the distances from a band of `rows` rows to all later ones."""
+def shared_distances(points: Floats, metric: str) -> Callable[[int], Floats]:
+    """Return a function that gives the distances from a row to all later ones."""
     if metric not in _METRICS:
         raise InputError(
             f"--missing pairwise does not work with {metric}. Use --missing drop-items or "
             f"drop-columns, or one of {', '.join(_METRICS)}."
         )
-    count = len(points)
     known = ~np.isnan(points)
-    for i in range(band * rows, min((band + 1) * rows, count - 1)):
+
+    def to_later_rows(i: int) -> Floats:
         shared = known[i] & known[i + 1 :]
         x, y = np.where(shared, points[i], 0), np.where(shared, points[i + 1 :], 0)
-        start = i * (2 * count - i - 1) // 2
-        with np.errstate(all="ignore"):
-            distances = _distances(x, y, shared, metric)
-        out[start : start + len(y)] = np.where(shared.any(axis=1), distances, np.nan)
+        return np.where(shared.any(axis=1), _distances(x, y, shared, metric), np.nan)
+
+    return to_later_rows
 
 
 def _distances(x: Floats, y: Floats, shared: Bools, metric: str) -> Floats:

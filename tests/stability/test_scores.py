@@ -53,6 +53,18 @@ def test_the_fit_recovers_planted_distance_and_curvature():
     assert scores["au_fit"] == pytest.approx(1)
 
 
+def test_the_fit_is_that_of_pvclust():
+    """The expected values are those of `msfit` in pvclust 2.2."""
+    counts = [
+        [412, 455, 470, 520, 531, 560, 601, 598, 640, 655],
+        [930, 960, 981, 990, 994, 998, 999, 1000, 1000, 1000],
+    ]
+    scores = multiscale_scores(np.array(counts) / 1000, SCALES, 1000)
+    assert scores["au"] == pytest.approx([0.885049080, 0.99998465779])
+    assert scores["bp"] == pytest.approx([0.568413149, 0.99717554753])
+    assert scores["au_fit"] == pytest.approx([0.847450618, 0.96478875083])
+
+
 def test_the_interval_of_au_holds_the_truth():
     truth = norm.sf(-0.8 * np.sqrt(SCALES) + 0.4 / np.sqrt(SCALES))
     shares = np.random.default_rng(0).binomial(1000, truth, (1000, 10)) / 1000
@@ -65,7 +77,7 @@ def test_shares_that_cannot_be_fitted_still_carry_an_interval():
     scores = multiscale_scores(np.array([[1.0] * 10, [0.0] * 10]), SCALES, 100)
     assert scores["au"].tolist() == [1, 0]
     assert scores["au_low"][0] < 1
-    assert scores["au_high"][1] > 0
+    assert scores["au_high"][1] == 1
 
 
 def test_subsample_scores_are_their_definitions():

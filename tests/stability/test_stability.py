@@ -132,9 +132,10 @@ def test_planted_groups_score_high_and_the_scores_go_on_the_tied_collection():
     assert min(by_members(found.support_rows(), "au").values()) < 0.9
 
 
-def test_undefined_resamples_are_drawn_again_and_counted():
-    table = frame([[1, 1, 2], [1, 2, 3], [3, 1, 1], [0, 5, 1]])
-    found = dg.stability(table, metric="correlation", bootstrap=50)
+@pytest.mark.parametrize("metric", ["correlation", "cosine", "jensenshannon"])
+def test_undefined_resamples_are_drawn_again_and_counted(metric):
+    table = frame([[0, 0, 2], [1, 2, 3], [3, 1, 1], [0, 5, 1]])
+    found = dg.stability(table, metric=metric, bootstrap=50)
     assert found.run.collection.total == 50
     assert any("drawn again" in note for note in found.notes)
 
