@@ -189,7 +189,7 @@ def _print_support(result: "Stability", scheme: str, name: str, rows: list[dict[
 
 
 def _first_members(row: Row) -> str:
-    return cell_text(row["members"][:2]) + ",..." * (row["size"] > 2)
+    return cell_text(row["members"][:2]) + (",..." if row["size"] > 2 else "")
 
 
 def _estimate(row: Row, column: str) -> str:
