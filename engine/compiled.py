@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -40,7 +41,7 @@ def step(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Paste a one-line helper into the kernels that call it. Unlike a step, it may return a view."""
+    """Paste a one-line helper into its callers. Unlike a step, it may return a view."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
@@ -76,3 +77,6 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
 
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
 """In a kernel: start to load an element of a flat array. The index may lie outside it."""
+
+wide: Callable[[Any], int] = cast(Any, np.int64)
+"""In a kernel: a plain 64-bit integer. A step compiles anew for each literal or narrower one."""

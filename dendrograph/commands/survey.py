@@ -77,9 +77,7 @@ def _with_text(row: dict[str, Any]) -> dict[str, Any]:
 def _print_summary(rows: list[dict[str, Any]]) -> None:
     tied, runs = (sum(row[name] for row in rows) for name in ("with_ties", "runs"))
     most = max(row["most"] for row in rows)
-    say(
-        f"{tied:,} of {runs:,} subsets have more than one dendrogram; the most is {brief_count(most)}."
-    )
+    say(f"{tied:,} of {runs:,} subsets have several dendrograms; the most is {brief_count(most)}.")
     say()
     print_table([row | {name: brief_count(row[name]) for name in _COUNTS[:3]} for row in rows])
     say()

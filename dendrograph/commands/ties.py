@@ -108,10 +108,9 @@ def _print_for_people(result: "Result") -> None:
     if not len(doubtful) and not table.floor:
         say(f"No tie changes it: all {certain:,} clusters are certain.")
         return
+    are = "cluster is" if certain == 1 else "clusters are"
     others = "are not" if result.exact else "may not be"
-    say(
-        f"{certain:,} cluster{' is' if certain == 1 else 's are'} in all of them, and {len(doubtful):,} {others}."
-    )
+    say(f"{certain:,} {are} in all of them, and {len(doubtful):,} {others}.")
     if table.floor:
         say(f"Clusters with a frequency below {table.floor:.2g} may be left out.")
     if len(doubtful):

@@ -39,12 +39,12 @@ class Core:
 
 def find_core(matrix: Matrix, growth: Growth, rule: Rule) -> Core:
     """Make every forced merge of an agglomeration that has just begun."""
-    with task("Clustering", int(matrix.count[0])) as advance:
+    with task("Clustering", int(matrix.used[0])) as advance:
         more = True
         while more:
-            before = int(matrix.count[0])
+            before = int(matrix.used[0])
             more = merge_forced(matrix, rule, growth)
-            advance(before - int(matrix.count[0]))
+            advance(before - int(matrix.used[0]))
     items, nodes, rows = matrix.live.size, growth.nodes[0], matrix.rows
     key = np.zeros(nodes, np.int64)
     key[:items] = set_keys(items)
@@ -71,7 +71,7 @@ def _add_up(parent: Ints, key: Ints) -> None:
 
 @workspace_kernel
 def _copy_triangle(matrix: Matrix, triangle: Floats) -> None:
-    live = matrix.live[: matrix.count[0]]
+    live = matrix.live[: matrix.used[0]]
     for band in range(0, live.size, 16):  # A transpose, in bands that fit the cache.
         for high in range(band + 1, live.size):
             for low in range(band, min(band + 16, high)):

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -82,7 +83,11 @@ class TieForest:
         """Return the forest as a compressed .npz file of plain arrays."""
         packed = io.BytesIO()
         count = np.frombuffer(self.count.to_bytes(self.count.bit_length() // 8 + 1), np.uint8)
-        own = {"roots": self.roots, "log_counts": self.log_counts, "worth": self.worth}
+        own: dict[str, Any] = {
+            "roots": self.roots,
+            "log_counts": self.log_counts,
+            "worth": self.worth,
+        }
         np.savez_compressed(
             packed, allow_pickle=False, count=count, **own, **self.circuit._asdict()
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.compiled import step, wide, workspace_kernel
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.ties.hashing import new_stream, uniform
 from dendrograph.engine.ties.linkage import TOLERANCE, Rule, level_top, make_rule
@@ -49,7 +49,7 @@ def finish_at_random(
     """
     pairs = np.empty((4 * matrix.live.size, 3), np.int32)
     log = np.zeros((logged + 1, 3), np.int64)  # The last row holds the length.
-    while matrix.count[0] > 1:
+    while matrix.used[0] > 1:
         if not _merge_at_random(matrix, rule, growth, pairs, stream, log):
             pairs = np.empty((4 * len(pairs), 3), np.int32)
     return log[: log[-1, 0]]
@@ -58,7 +58,7 @@ def finish_at_random(
 @step
 def list_tied(matrix: Matrix, top: float, pairs: Ints, listed: int) -> int:
     """Append each pair of rows within `top`; return the new length, or -1 if they do not fit."""
-    for place in range(matrix.count[0]):
+    for place in range(matrix.used[0]):
         a = b = matrix.live[place]
         while from_bits(matrix.bound[a]) <= top:
             b = next_within(matrix, a, b, top)
@@ -80,9 +80,9 @@ def _merge_at_random(
     A level's pairs are listed once, each with the number of nodes at the time. One whose rows have
     changed since is thrown away when it is drawn.
     """
-    stop = max(1, matrix.count[0] - 1 - SLICE_CELLS // matrix.count[0])
+    stop = max(1, matrix.used[0] - 1 - SLICE_CELLS // matrix.used[0])
     listed, level, top = 0, 0.0, 0.0
-    while matrix.count[0] > stop:
+    while matrix.used[0] > stop:
         if not listed:
             level = from_bits(matrix.bound[closest_row(matrix)])
             top = level_top(rule, level)
@@ -96,7 +96,7 @@ def _merge_at_random(
                     entry[0], entry[1] = growth.node[pairs[i, 0]], growth.node[pairs[i, 1]]
                     entry[2], log[-1, 0] = growth.nodes[0], log[-1, 0] + 1
         drawn = int(uniform(stream) * listed)
-        a, b, nodes = np.int64(pairs[drawn, 0]), np.int64(pairs[drawn, 1]), pairs[drawn, 2]
+        a, b, nodes = wide(pairs[drawn, 0]), wide(pairs[drawn, 1]), pairs[drawn, 2]
         listed -= 1
         for i in range(3):
             pairs[drawn, i] = pairs[listed, i]
@@ -105,12 +105,12 @@ def _merge_at_random(
         load(matrix, a, b)
         nearest = merge(matrix, rule, a, b)
         record(growth, a, b, matrix.height[a])
-        if listed + matrix.count[0] > len(pairs):
+        if listed + matrix.used[0] > len(pairs):
             return False
         if level_top(rule, nearest) < level:
             listed = 0
         elif nearest <= top:
-            for row in matrix.live[: matrix.count[0]]:
+            for row in matrix.live[: matrix.used[0]]:
                 if row != a and matrix.distance[cell(matrix, row, a)] <= top:
                     pairs[listed, 0], pairs[listed, 1] = min(row, a), max(row, a)
                     pairs[listed, 2] = growth.nodes[0]

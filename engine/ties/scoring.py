@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from functools import cache, partial
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from dendrograph.engine.trees.intervals import reconciled
 
 _DRAWS_PER_REPEAT = 200
 _ROUNDING = 1e-13
+_ALWAYS = Estimate(1.0)
 
 
 def forest_frequencies(run: Run, query: Query) -> Frequencies:
@@ -32,23 +34,21 @@ def forest_frequencies(run: Run, query: Query) -> Frequencies:
     assert forest is not None
     items = np.array([bisect_left(run.labels, label) for label in query.labels])
     f_s = _set_frequency(run, forest, items)
-    f_rs = Estimate(1.0) if f_s == Estimate(1.0) else _pooled(forest, _relaxed_set(forest, items))
+    listed = cache(partial(_by_listing, run, query, items))
+    if f_s == _ALWAYS:
+        f_rs: Estimate | None = _ALWAYS
+    else:
+        best = _relaxed_set(forest, items)
+        f_rs = listed().f_rs if best is None else _pooled(forest, best)
     f_g = f_rg = None
     if query.parts:
-        f_g = _pooled(forest, _graph(forest, query, items))
-        if _is_fixed(forest, query, items):
-            f_g = Estimate(1.0)
-        f_rg = (
-            f_g if items.size == 2 or f_g == Estimate(1.0) else _by_listing(run, query, items).f_rg
-        )
-    found = Frequencies(f_g, f_rg, f_s, f_rs or _by_listing(run, query, items).f_rs)
-    return reconciled(found, f_s, items.size == 2)
+        f_g = _graph(forest, query, items)
+        f_rg = f_g if items.size == 2 or f_g == _ALWAYS else listed().f_rg
+    return reconciled(Frequencies(f_g, f_rg, f_s, f_rs), f_s, items.size == 2)
 
 
-def _pooled(forest: TieForest, values: Floats | None) -> Estimate | None:
+def _pooled(forest: TieForest, values: Floats) -> Estimate:
     """Make one frequency of each sweep's."""
-    if values is None:
-        return None
     if forest.exact:
         return _tidy(Estimate(float(values[0])))
     estimates = frequency_estimates(values[:, None], forest.log_counts, forest.worth)
@@ -62,7 +62,7 @@ def _tidy(estimate: Estimate) -> Estimate:
     return estimate._replace(value=short) if close else estimate
 
 
-def _set_frequency(run: Run, forest: TieForest, items: Ints) -> Estimate | None:
+def _set_frequency(run: Run, forest: TieForest, items: Ints) -> Estimate:
     table, bits = run.clusters, item_bits(items, len(run.labels))
     if (row := table.find(bits)) is not None:
         bounds = () if math.isnan(table.low[row]) else (table.low[row], table.high[row])
@@ -72,33 +72,28 @@ def _set_frequency(run: Run, forest: TieForest, items: Ints) -> Estimate | None:
     return _pooled(forest, (as_event + in_cliques)[:, 0])
 
 
-def _query_nodes(forest: TieForest, query: Query, items: Ints) -> tuple[Ints, Ints]:
-    """Return the circuit's cluster for each node of a subtree (or -1), and each node's parent."""
-    keys = np.r_[forest.circuit.key[items], np.zeros(len(query.parts), np.int64)]
-    above = np.full(keys.size + 1, -2)  # The last place stands for a cluster that is no node.
-    for node, children in enumerate(query.parts, items.size):
-        keys[node], above[list(children)] = keys[list(children)].sum(), node
-    return forest.members.find(keys), above
-
-
 def _matches(forest: TieForest, query: Query, items: Ints) -> tuple[Ints, Ints, Ints]:
-    """Return 1 for each event that is a merge of a subtree, each cluster's node, and `above`."""
+    """Lay a subtree over the circuit.
+
+    Return 1 for each event that is one of its merges; its node for each cluster, or -1; and each
+    node's parent, which is negative for the root and for -1.
+    """
     circuit = forest.circuit
-    clusters, above = _query_nodes(forest, query, items)
+    keys = np.r_[circuit.key[items], np.zeros(len(query.parts), np.int64)]
+    above = np.full(keys.size + 1, -2)
+    for parent, children in enumerate(query.parts, items.size):
+        keys[parent], above[list(children)] = keys[list(children)].sum(), parent
     node = np.full(circuit.key.size + 1, -1)
-    node[clusters] = np.arange(clusters.size)
+    node[forest.members.find(keys)] = np.arange(keys.size)
     fits = above[node[circuit.part]] == np.repeat(node[circuit.cluster], np.diff(circuit.start))
     return np.logical_and.reduceat(fits, circuit.start[:-1]).astype(np.int64), node, above
 
 
-def _is_fixed(forest: TieForest, query: Query, items: Ints) -> bool:
-    hits = _matches(forest, query, items)[0]
-    return int(hits[: forest.circuit.fixed].sum()) == len(query.parts)
-
-
-def _graph(forest: TieForest, query: Query, items: Ints) -> Floats:
+def _graph(forest: TieForest, query: Query, items: Ints) -> Estimate:
     """A dendrogram holds the subtree if it makes all of its merges, and none can make more."""
     hits, node, above = _matches(forest, query, items)
+    if hits[: forest.circuit.fixed].sum() == len(query.parts):
+        return _ALWAYS
     chance = np.ones(hits.size)
     for event in clique_events(forest.circuit).tolist():
         ready = node[parts_of(forest.circuit, event)].tolist()
@@ -113,7 +108,7 @@ def _graph(forest: TieForest, query: Query, items: Ints) -> Floats:
             elif parent >= 0:
                 waiting.add(parent)
     most, share = most_hits(forest.circuit, forest.roots, hits, chance)
-    return share * (most == len(query.parts))
+    return _pooled(forest, np.where(most == len(query.parts), share, 0.0))
 
 
 def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
@@ -133,10 +128,10 @@ def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
             if kind not in mixes:
                 mixes[kind] = Mixes(shared[parts], size[parts], items.size), []
             mixes[kind][1].append(event)
-    inside = [mix.jaccard for mix, _ in mixes.values()]
-    if any(values is None for values in inside):
+    inside = [mix.jaccard for mix, _ in mixes.values() if mix.jaccard is not None]
+    if len(inside) < len(mixes):
         return None
-    levels = np.unique(np.concatenate([jaccard, *inside]))  # type: ignore[arg-type]
+    levels = np.unique(np.concatenate([jaccard, *inside]))
     total, missed = np.zeros(forest.roots.size), np.ones(forest.roots.size)
     no_hits = np.zeros(jaccard.size, np.int64)
     for level in levels[levels > floor][::-1].tolist():
@@ -147,7 +142,7 @@ def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
         total, missed = total + level * (missed - still), still
         if not missed.any():
             break
-    return total + floor * missed
+    return total + float(floor) * missed
 
 
 def _by_listing(run: Run, query: Query, items: Ints) -> Frequencies:

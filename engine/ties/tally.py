@@ -9,6 +9,7 @@ from dendrograph.engine.core.cluster_table import ClusterTable
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.estimates import frequency_estimates, pooling_weights, worth_in_draws
 from dendrograph.engine.ties.forest import TieForest
+from dendrograph.engine.ties.packed.circuit import Circuit
 from dendrograph.engine.ties.packed.cliques import inner_clusters, inner_shares
 from dendrograph.engine.ties.packed.counting import exact_counts
 from dendrograph.engine.ties.proof import proven
@@ -21,7 +22,7 @@ def tally(forest: TieForest, core: Core) -> tuple[TieForest, ClusterTable]:
     """Return the commonest clusters, and the forest with what that shows of its count or worth."""
     circuit, members = forest.circuit, forest.members
     shares = pooling_weights(forest.log_counts) @ forest.shares
-    clusters, floor = _commonest(np.bincount(circuit.cluster, shares), circuit.items, forest.exact)
+    clusters, floor = _commonest(_by_cluster(circuit, shares)[:-1], circuit.items, forest.exact)
     bits = members.bits(clusters)
     inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
     if len(inner):
@@ -57,11 +58,8 @@ def set_frequencies(
     inside a clique; and by set, its least and greatest height.
     """
     circuit = forest.circuit
-    room = circuit.key.size + 1  # The last place stands for -1.
-    as_event = np.array(
-        [np.bincount(circuit.cluster, row, room)[clusters] for row in forest.shares]
-    )
-    lowest, highest = np.full((2, room), np.nan)
+    as_event = np.array([_by_cluster(circuit, row)[clusters] for row in forest.shares])
+    lowest, highest = np.full((2, circuit.key.size + 1), np.nan)
     np.fmin.at(lowest, circuit.cluster, circuit.height)
     np.fmax.at(highest, circuit.cluster, circuit.height)
     lowest, highest, in_cliques = lowest[clusters], highest[clusters], np.zeros_like(as_event)
@@ -70,6 +68,11 @@ def set_frequencies(
         lowest[rows] = np.fmin(lowest[rows], circuit.height[event])
         highest[rows] = np.fmax(highest[rows], circuit.height[event])
     return as_event, in_cliques, lowest, highest
+
+
+def _by_cluster(circuit: Circuit, shares: Floats) -> Floats:
+    """Add up the shares of each cluster's events. The last place stands for -1."""
+    return np.asarray(np.bincount(circuit.cluster, shares, circuit.key.size + 1), np.float64)
 
 
 def _commonest(frequency: Floats, items: int, exact: bool) -> tuple[Ints, float]:

@@ -93,7 +93,7 @@ def _gathered(
     """Merge equal `roots`, and drop the subtrees that lie under none."""
     roots, places = np.unique(roots, return_inverse=True)
     held = np.zeros(height.size)
-    held[roots] = 1
+    held[roots] = held[: dag.items] = 1
     used = sum_down(dag, held) > 0
     number = np.cumsum(used, dtype=np.int32) - 1
     width, kept = np.diff(dag.start), used[dag.items :]

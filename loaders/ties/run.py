@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 
@@ -171,7 +172,7 @@ def _random_run(
         job_bytes=matrix.distance.nbytes,
     )
     note = (
-        f"These are the chances of each cluster when ties are broken at random, from {runs:,} runs. "
+        f"These are the chances of each cluster when ties break at random, from {runs:,} runs. "
         "They are not the frequencies of Leal et al. (2016), which weigh distinct dendrograms "
         "equally, and the count is only of the dendrograms that these runs met."
     )
@@ -197,8 +198,7 @@ def _replicate(
     number: int,
 ) -> tuple[Dendrogram, Ints]:
     """Finish a copy of an agglomeration at random."""
-    matrix = Matrix(*(array.copy() for array in matrix))
-    growth = Growth(*(array.copy() for array in growth))
+    matrix, growth = deepcopy((matrix, growth))
     log = finish_at_random(matrix, growth, rule, new_stream(seed, number), logged)
     return growth.dendrogram(labels), log
 

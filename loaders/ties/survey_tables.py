@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from pandas import DataFrame, Series, concat
@@ -80,7 +81,7 @@ def frequency_table(trials: list[Trial]) -> DataFrame:
     return table.assign(contrast=np.array(CONTRASTS)[table["contrast"]])
 
 
-def _exact_counts(rows: list[dict[str, object]], *columns: str) -> DataFrame:
+def _exact_counts(rows: list[dict[str, Any]], *columns: str) -> DataFrame:
     """Keep counts as Python integers, which pandas would turn into floats past 2^63."""
     counts = {name: Series([row[name] for row in rows], dtype=object) for name in columns}
     return DataFrame([row | dict.fromkeys(columns) for row in rows]).assign(**counts)

@@ -84,7 +84,7 @@ def assemble(core: Core, pieces: Sequence[Piece], weights: Floats) -> tuple[Circ
     gates, roots = [], []
     gates_before, events_before = 0, fixed_widths.size
     for piece in pieces:
-        shift = np.int32([gates_before, gates_before, events_before, gates_before])
+        shift = np.array([gates_before, gates_before, events_before, gates_before], np.int32)
         moves = piece.gate > np.array([ONE, ONE, NONE, NONE])
         gates.append(piece.gate + shift * moves)
         gates_before, events_before = (
@@ -93,9 +93,7 @@ def assemble(core: Core, pieces: Sequence[Piece], weights: Floats) -> tuple[Circ
         )
         roots.append(gates_before - 1)
     others = np.r_[NONE, gates_before + np.arange(len(roots) - 1)]
-    gates.append(
-        np.int32([(root, ONE, NONE, other) for root, other in zip(roots, others, strict=True)])
-    )
+    gates.append(np.column_stack(np.broadcast_arrays(roots, ONE, NONE, others)).astype(np.int32))
     widths = np.concatenate([fixed_widths, *(piece.widths for piece in pieces)])
     part_keys = np.concatenate([core.key[core.forced.child], *(piece.part for piece in pieces)])
     start = np.r_[0, np.cumsum(widths)]

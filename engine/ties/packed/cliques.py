@@ -22,7 +22,7 @@ def together(parts: int) -> Floats:
     j = np.arange(2, parts + 1)
     share = np.cumprod((2 * j - 3) / (2 * (parts - j) + 1))[: (parts - 1) // 2]
     # j parts and k − j + 1 parts are equally often together; the far half would underflow.
-    return np.r_[0, 0, share, share[: (parts - 2) // 2][::-1], 0]
+    return np.concatenate([[0, 0], share, share[: (parts - 2) // 2][::-1], [0]])
 
 
 def inner_clusters(
@@ -120,7 +120,9 @@ class Mixes:
         kinds, counts = np.unique(np.c_[shared, size], axis=0, return_counts=True)
         self.jaccard: Floats | None = None
         if math.prod((counts + 1).tolist()) <= _MOST_MIXES:
-            self._mix = np.ascontiguousarray(np.indices(counts + 1).reshape(counts.size, -1).T)
+            self._mix = np.ascontiguousarray(
+                np.indices((counts + 1).tolist()).reshape(counts.size, -1).T
+            )
             inside, items = (self._mix @ kinds).T
             self.jaccard = inside / (items + wanted - inside) * (self._mix.sum(axis=1) > 1)
             self._every = self._trees(np.inf)

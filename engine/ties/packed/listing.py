@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Bools, Floats, Ints
-from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.compiled import step, wide, workspace_kernel
 from dendrograph.engine.core.subtrees import Dag, SubtreeTable, intern
 from dendrograph.engine.ties.hashing import uniform
 from dendrograph.engine.ties.packed.circuit import Circuit
@@ -182,7 +182,7 @@ def _build(circuit: Circuit, walk: _Walk, table: SubtreeTable, height: Floats, r
             built, above = node[parts[leaf]], walk.tree[2 * leaf, 0]
             while above >= 0 and walk.tree[above, 1] >= 0:
                 walk.pair[0], walk.pair[1] = built, walk.tree[above, 1]
-                built = intern(table, walk.pair, np.int64(0), np.int64(2))
+                built = intern(table, walk.pair, wide(0), wide(2))
                 height[built], above = circuit.height[event], walk.tree[above, 0]
             if above >= 0:
                 walk.tree[above, 1] = built

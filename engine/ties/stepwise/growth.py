@@ -121,7 +121,7 @@ def merge_forced(matrix: Matrix, rule: Rule, growth: Growth) -> bool:
     Under a reducible linkage such a pair is in every dendrogram, whatever ties lie below it
     elsewhere. A row that fails the test is set aside.
     """
-    for _ in range(1 + SLICE_CELLS // matrix.count[0]):
+    for _ in range(1 + SLICE_CELLS // matrix.used[0]):
         a = closest_row(matrix)
         if a < 0:
             return False

@@ -20,7 +20,7 @@ _AHEAD = 24
 
 
 class Matrix(NamedTuple):
-    """Rows `live[:count[0]]` are clusters; `distance[offset[a] + b]` is for rows `a < b`.
+    """Rows `live[:used[0]]` are clusters; `distance[offset[a] + b]` is for rows `a < b`.
 
     By row: `gone` is NEVER once merged away and 0 before; `bound` holds a distance's bits.
     `loaded` has the distances of the two rows about to merge, by place in `live`.
@@ -28,7 +28,7 @@ class Matrix(NamedTuple):
 
     distance: Floats
     offset: Ints
-    count: Ints
+    used: Ints
     live: Ints
     gone: Ints
     bound: Ints
@@ -40,7 +40,7 @@ class Matrix(NamedTuple):
 
     @property
     def rows(self) -> Ints:
-        return self.live[: self.count[0]]
+        return self.live[: self.used[0]]
 
     def compacted(self) -> "Matrix":
         """Return a copy that has only the live rows, and none of them set aside."""
@@ -72,7 +72,7 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
     matrix = Matrix(
         distance=distances,
         offset=rows * (2 * items - rows - 3) // 2 - 1,
-        count=np.array([items]),
+        used=np.array([items]),
         live=rows,
         gone=np.zeros(items, np.int64),
         bound=np.zeros(items, np.int64),
@@ -97,7 +97,7 @@ def _measure_boxes(points: Floats, unit: Floats, distances: Floats) -> None:
 
 @workspace_kernel
 def _copy_live(matrix: Matrix, distances: Floats) -> None:
-    place, rows = 0, matrix.live[: matrix.count[0]]
+    place, rows = 0, matrix.live[: matrix.used[0]]
     for i in range(rows.size):
         for b in rows[i + 1 :]:
             distances[place] = matrix.distance[matrix.offset[rows[i]] + b]
@@ -166,7 +166,7 @@ def next_within(matrix: Matrix, row: int, after: int, top: float) -> int:
 @step
 def load(matrix: Matrix, a: int, b: int) -> float:
     """Load the distances of rows `a < b`, and return the least of them to any third row."""
-    count, least = matrix.count[0], NEVER
+    count, least = matrix.used[0], NEVER
     for place in range(count):
         ahead = matrix.live[min(place + _AHEAD, count - 1)]
         if ahead < b:  # Down a column, each cell is a cache miss.
@@ -189,7 +189,7 @@ def merge(matrix: Matrix, rule: Rule, a: int, b: int) -> float:
         total = size_a * matrix.points[a, column] + size_b * matrix.points[b, column]
         matrix.points[a, column] = total / (size_a + size_b)
     kept, earlier, later = 0, NEVER, NEVER
-    for place in range(matrix.count[0]):
+    for place in range(matrix.used[0]):
         row = matrix.live[place]
         matrix.live[kept] = row
         kept += row != b
@@ -213,6 +213,6 @@ def merge(matrix: Matrix, rule: Rule, a: int, b: int) -> float:
     height = height_of(rule, between)
     if rule.linkage == DINF:  # A box only grows.
         height = max(height, matrix.height[a], matrix.height[b])
-    matrix.count[0], matrix.size[a], matrix.height[a] = kept, size_a + size_b, height
+    matrix.used[0], matrix.size[a], matrix.height[a] = kept, size_a + size_b, height
     matrix.bound[a], matrix.bound[b], matrix.gone[b] = later, NEVER, NEVER
     return np.inf if kept == 1 else from_bits(min(earlier, later))

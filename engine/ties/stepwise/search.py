@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.compiled import step, wide, workspace_kernel
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.subtrees import SubtreeTable, intern
 from dendrograph.engine.progress import task
@@ -67,7 +67,7 @@ def search(
     OutOfRoomError
         If more than about this many `forests` lie on the way to them.
     """
-    items, rows = len(labels), int(matrix.count[0])
+    items, rows = len(labels), int(matrix.used[0])
     table = SubtreeTable.of(growth.dag())
     height = np.zeros(0)
     state = _Search(
@@ -101,7 +101,7 @@ def _advance(
     for _ in range(steps):
         depth = number[DEPTH]
         frame = state.frame[depth]
-        if frame[STOP] == frame[FIRST] and matrix.count[0] > 1:
+        if frame[STOP] == frame[FIRST] and matrix.used[0] > 1:
             top = level_top(rule, from_bits(matrix.bound[closest_row(matrix)]))
             frame[STOP] = list_tied(matrix, top, state.pairs, frame[FIRST])
             if frame[STOP] < 0:
@@ -118,10 +118,10 @@ def _advance(
                 _restore(matrix, state.saved, number[SAVED], a, b),
             )
             continue
-        a, b = np.int64(state.pairs[frame[NEXT], 0]), np.int64(state.pairs[frame[NEXT], 1])
+        a, b = wide(state.pairs[frame[NEXT], 0]), wide(state.pairs[frame[NEXT], 1])
         frame[NEXT] += 1
         state.pair[0], state.pair[1] = node[a], node[b]
-        new = intern(table, state.pair, np.int64(0), np.int64(2))
+        new = intern(table, state.pair, wide(0), wide(2))
         code = number[CODE] + mix(new) - mix(node[a]) - mix(node[b])
         if remembered(state.seen, code, number[FORESTS]) < number[FORESTS]:
             continue
@@ -134,7 +134,7 @@ def _advance(
         number[DEPTH], number[CODE], number[FORESTS] = depth + 1, code, number[FORESTS] + 1
         for column in (FIRST, NEXT, STOP):
             state.frame[depth + 1, column] = frame[STOP]
-        if matrix.count[0] == 1:
+        if matrix.used[0] == 1:
             if number[FOUND] == state.roots.size:
                 raise OutOfRoomError
             state.roots[number[FOUND]] = new
@@ -144,7 +144,7 @@ def _advance(
 @step
 def _save(matrix: Matrix, saved: Floats, used: int, a: int) -> int:
     """Push what merging the loaded rows will overwrite."""
-    count, columns = matrix.count[0], matrix.points.shape[1]
+    count, columns = matrix.used[0], matrix.points.shape[1]
     if used + 2 * count + columns + 2 > saved.size:
         raise OutOfRoomError
     for place in range(count):
@@ -160,7 +160,7 @@ def _save(matrix: Matrix, saved: Floats, used: int, a: int) -> int:
 @step
 def _restore(matrix: Matrix, saved: Floats, used: int, a: int, b: int) -> int:
     """Undo the last merge, which was of rows `a` and `b`."""
-    count, columns, live = matrix.count[0] + 1, matrix.points.shape[1], matrix.live
+    count, columns, live = matrix.used[0] + 1, matrix.points.shape[1], matrix.live
     matrix.size[a], matrix.height[a] = saved[used - 2], saved[used - 1]
     used -= columns + 2
     for column in range(columns):
@@ -169,7 +169,7 @@ def _restore(matrix: Matrix, saved: Floats, used: int, a: int, b: int) -> int:
     place = count - 1
     while live[place - 1] > b:
         live[place], place = live[place - 1], place - 1
-    live[place], matrix.gone[b], matrix.count[0] = b, 0, count
+    live[place], matrix.gone[b], matrix.used[0] = b, 0, count
     for place in range(count):
         row = live[place]
         matrix.bound[row] = as_bits(saved[used + count + place])

@@ -15,7 +15,7 @@ _ROUNDING = 1e-14
 
 
 class Clusters(NamedTuple):
-    """Slots `live[:count[0]]`, in ascending order, hold clusters.
+    """Slots `live[:used[0]]`, in ascending order, hold clusters.
 
     Attributes
     ----------
@@ -29,7 +29,7 @@ class Clusters(NamedTuple):
         clusters that it belongs with at this level, or -1. HELD: a count of its worlds.
     """
 
-    count: Ints
+    used: Ints
     live: Ints
     distance: Floats
     bound: Floats
@@ -67,7 +67,7 @@ def slot_of(
 
     `shares` are the members' weights in its distances to the rest.
     """
-    count, live, fact = clusters.count[0], clusters.live, clusters.fact
+    count, live, fact = clusters.used[0], clusters.live, clusters.fact
     for slot in live[:count]:
         if fact[KEY, slot] == key:
             return int(slot)
@@ -77,7 +77,7 @@ def slot_of(
     while new and live[new - 1] >= new:
         live[new] = live[new - 1]
         new -= 1
-    live[new], clusters.count[0] = new, count + 1
+    live[new], clusters.used[0] = new, count + 1
     formula = AVERAGE if linkage == WEIGHTED else linkage
     for place in range(count + 1):
         other, ahead = live[place], live[min(place + _AHEAD, count)]
@@ -104,7 +104,7 @@ def slot_of(
 @step
 def _earlier_twin(clusters: Clusters, new: int) -> int:
     """Trade a new slot for one whose other tree on the same items gives the same distances."""
-    live = clusters.live[: clusters.count[0]]
+    live = clusters.live[: clusters.used[0]]
     for twin in live:
         if twin != new and clusters.fact[SET, twin] == clusters.fact[SET, new]:
             for other in live:
@@ -114,6 +114,6 @@ def _earlier_twin(clusters: Clusters, new: int) -> int:
             else:
                 for place in range(new, live.size - 1):
                     live[place] = live[place + 1]
-                clusters.fact[ROW, new], clusters.count[0] = -1, live.size - 1
+                clusters.fact[ROW, new], clusters.used[0] = -1, live.size - 1
                 return int(twin)
     return int(new)

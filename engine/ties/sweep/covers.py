@@ -1,8 +1,7 @@
 """Every ending of a tie, as the partitions of its clusters into groups that cannot merge."""
 
-import numpy as np
 
-from dendrograph.engine.compiled import lowest_bit, step
+from dendrograph.engine.compiled import lowest_bit, step, wide
 from dendrograph.engine.ties.linkage import SINGLE, Rule
 from dendrograph.engine.ties.sweep.clusters import Clusters
 from dendrograph.engine.ties.sweep.groups import NEXT, SIZE, Groups, are_tied
@@ -37,7 +36,7 @@ def list_endings(
     _chain_by_first(groups, size)
     for word in range(words):
         covered[word] = 0
-    depth, group, left = 0, np.int64(0), size
+    depth, group, left = 0, wide(0), size
     for _ in range(_TRIES_PER_ENDING * reach):
         if group >= 0 and _fits(groups, clusters, rule, top, words, depth, group):
             chosen[depth] = group

@@ -43,7 +43,7 @@ def draw_ending(
     top: float,
     stream: Ints,
 ) -> tuple[int, float]:
-    """Merge the started tie at random. Return how many of `draws.group` are left, and the weight."""
+    """Merge the started tie at random. Return how many `draws.group` are left, and the weight."""
     left, rate = groups.used[0], draws.rate
     for a in range(left):
         draws.group[a], draws.size[a], rate[a] = a, clusters.size[groups.tie[a]], 0

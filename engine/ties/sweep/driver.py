@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.compiled import step, wide, workspace_kernel
 from dendrograph.engine.ties.hashing import OutOfRoomError, OutOfWorkError, forget
 from dendrograph.engine.ties.linkage import Rule, height_of, level_top
 from dendrograph.engine.ties.sweep.clusters import PATCH, ROW, SET, Clusters
@@ -110,7 +110,7 @@ def advance(sweep: Sweep, rule: Rule, work: int) -> bool:
                 return False
             top = sweep.amount[TOP] = level_top(rule, level)
             number[PENDING] = find_patches(clusters, worlds, top, scratch, sweep.patches)
-            _spend(number, scans * (2 * clusters.count[0] + number[WIDEST] // 2))
+            _spend(number, scans * (2 * clusters.used[0] + number[WIDEST] // 2))
         number[PENDING] -= 1
         patch, top = sweep.patches[number[PENDING]], sweep.amount[TOP]
         block, thinned = _gather(
@@ -140,7 +140,7 @@ def _gather(
     clusters: Clusters, worlds: Worlds, nursery: Nursery, tape: Tape, patch: int, touched: Ints
 ) -> tuple[int, bool]:
     """Bring a patch into one block and mark its rows. Tell too whether worlds were dropped."""
-    block, thinned, live = SETTLED, False, clusters.live[: clusters.count[0]]
+    block, thinned, live = SETTLED, False, clusters.live[: clusters.used[0]]
     for slot in live:
         if clusters.fact[PATCH, slot] == patch:
             other = worlds.block[clusters.fact[ROW, slot]]
@@ -154,13 +154,13 @@ def _gather(
             touched[row] = 1
             if block == SETTLED:
                 block = 0
-                while worlds.count[block]:
+                while worlds.used[block]:
                     block += 1
-                worlds.count[block], worlds.gate[block, 0] = 1, ONE
+                worlds.used[block], worlds.gate[block, 0] = 1, ONE
                 worlds.weight[block, 0], worlds.code[block, 0] = 0.0, 0
             if worlds.block[row] == SETTLED:
                 worlds.block[row] = block
-                for world in range(worlds.count[block]):
+                for world in range(worlds.used[block]):
                     worlds.owner[row, world] = slot
     return block, thinned
 
@@ -171,12 +171,12 @@ def _plan(sweep: Sweep, block: int, patch: int) -> None:
     plans, outcomes, worlds, clusters = sweep.plans, sweep.outcomes, sweep.worlds, sweep.clusters
     forget(outcomes.known)
     for lists in (plans.ties, plans.plans, outcomes.merges, outcomes.endings):
-        keep(lists, np.int64(0))
+        keep(lists, wide(0))
     rows, count, top = sweep.by_row[ROWS], 0, sweep.amount[TOP]
     for row in range(rows.size):
         rows[count] = row
         count += sweep.by_row[TOUCHED, row]
-    running = sweep.nursery.amount[RUNNING, : worlds.count[block]]
+    running = sweep.nursery.amount[RUNNING, : worlds.used[block]]
     accumulate(worlds.weight[block, : running.size], running)
     for world in range(running.size):
         owners, known = worlds.owner[:, world], plans.plans.used[0]
@@ -245,23 +245,23 @@ def _remember(met: Lists, clusters: Clusters, slots: Ints, height: float) -> Non
 def _finish(sweep: Sweep, block: int, patch: int, thinned: bool) -> None:
     """Add up equal worlds, and let go of what they all share or all lack."""
     number, clusters, worlds, born = sweep.number, sweep.clusters, sweep.worlds, sweep.outcomes.born
-    number[WIDEST] = max(number[WIDEST], worlds.count[block])
+    number[WIDEST] = max(number[WIDEST], worlds.used[block])
     add_up_equal(worlds, sweep.nursery, sweep.tape, block)
     touched, rows = sweep.by_row[TOUCHED], 0
     for row in range(touched.size):
         if worlds.block[row] == block:
-            touched[row] |= thinned or worlds.count[block] == 1
+            touched[row] |= thinned or worlds.used[block] == 1
             rows += touched[row]
-    for slot in clusters.live[: clusters.count[0]]:
+    for slot in clusters.live[: clusters.used[0]]:
         if clusters.fact[PATCH, slot] == patch:
             clusters.fact[PATCH, slot] = -1
     tidy(clusters, worlds, block, touched)
-    _spend(number, 5 * (touched.size + clusters.count[0]) + (30 + 3 * rows) * worlds.count[block])
+    _spend(number, 5 * (touched.size + clusters.used[0]) + (30 + 3 * rows) * worlds.used[block])
     for slot in born[: sweep.outcomes.merges.used[0], 1]:
         if slot >= 0:
             announce(clusters, worlds, slot, sweep.nursery.number[MOVED])
-            _spend(number, 15 * clusters.count[0] + worlds.count[block])
-    if worlds.count[block] == 1:
-        number[GATE] = product(sweep.tape, number[GATE], np.int64(worlds.gate[block, 0]))
+            _spend(number, 15 * clusters.used[0] + worlds.used[block])
+    if worlds.used[block] == 1:
+        number[GATE] = product(sweep.tape, number[GATE], wide(worlds.gate[block, 0]))
         sweep.amount[WEIGHT] += worlds.weight[block, 0]
-        worlds.count[block] = 0
+        worlds.used[block] = 0

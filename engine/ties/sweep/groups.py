@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step
+from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import KeyTable, forget, mix, remembered
 from dendrograph.engine.ties.linkage import COMPLETE, SINGLE, WEIGHTED, Rule, height_of
 from dendrograph.engine.ties.sweep.clusters import KEY, SET, Clusters, between
@@ -129,8 +129,8 @@ def expand(groups: Groups, clusters: Clusters, linkage: int, group: int, side: i
 @step
 def group_distance(groups: Groups, clusters: Clusters, linkage: int, a: int, b: int) -> float:
     """Return the distance between two groups under single, complete or a mean linkage."""
-    in_a = expand(groups, clusters, linkage, a, np.int64(0))
-    in_b = expand(groups, clusters, linkage, b, np.int64(1))
+    in_a = expand(groups, clusters, linkage, a, wide(0))
+    in_b = expand(groups, clusters, linkage, b, wide(1))
     least, most, total, weight = np.inf, 0.0, 0.0, 0.0
     for i in range(in_a):
         for j in range(in_b):
@@ -169,7 +169,7 @@ def are_tied(
 
 @step
 def list_groups(groups: Groups, clusters: Clusters, rule: Rule, top: float, reach: int) -> bool:
-    """Find every group and split of the started tie; False if there are more than `reach` allows."""
+    """Find every group and split of the started tie; False if they pass `reach`."""
     size, mask, near = groups.used[0], groups.mask, groups.near
     words = (size + 63) >> 6
     most_groups = min(groups.weight.size, reach + size)
@@ -182,7 +182,7 @@ def list_groups(groups: Groups, clusters: Clusters, rule: Rule, top: float, reac
             if between(clusters, groups.tie[a], groups.tie[b]) <= top:
                 near[b >> 6, a] |= 1 << (b & 63)
     forget(groups.seen)
-    a = np.int64(0)
+    a = wide(0)
     while a < groups.used[0]:
         own, others = mask[0, a], mask[0]
         for b in range(a):
@@ -212,7 +212,7 @@ def record_group(
     fact, gate, total = groups.fact, NONE, -np.inf
     split = fact[SPLIT, group]
     while split >= 0:
-        a, b = np.int64(groups.split[split, 0]), np.int64(groups.split[split, 1])
+        a, b = wide(groups.split[split, 0]), wide(groups.split[split, 1])
         distance = level
         if np.isnan(level):
             distance = group_distance(groups, clusters, rule.linkage, a, b)

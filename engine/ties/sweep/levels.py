@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrograph.engine.arrays import Ints
-from dendrograph.engine.compiled import prefetch, step
+from dendrograph.engine.compiled import prefetch, step, wide
 from dendrograph.engine.ties.sweep.clusters import HELD, PATCH, ROW, Clusters, cell
 from dendrograph.engine.ties.sweep.worlds import SETTLED, Worlds
 
@@ -14,7 +14,7 @@ _AHEAD = 16
 def _worlds_of(clusters: Clusters, worlds: Worlds, slot: int, found: Ints) -> int:
     row, count = clusters.fact[ROW, slot], 0
     owner, block = worlds.owner[row], worlds.block[row]
-    for world in range(0 if block == SETTLED else worlds.count[block]):
+    for world in range(0 if block == SETTLED else worlds.used[block]):
         found[count] = world
         count += owner[world] == slot
     return count
@@ -47,7 +47,7 @@ def _root(patch: Ints, slot: int) -> int:
 def scan(clusters: Clusters, worlds: Worlds, slot: int, top: float, scratch: Ints) -> None:
     """Join a slot's patch with those of the lower slots within `top`, and bound the others."""
     held_in = scratch[: _worlds_of(clusters, worlds, slot, scratch)]
-    row, patch, least = clusters.distance[cell(slot, np.int64(0)) :], clusters.fact[PATCH], np.inf
+    row, patch, least = clusters.distance[cell(slot, wide(0)) :], clusters.fact[PATCH], np.inf
     for other in range(slot):
         if (
             row[other] < least
@@ -64,7 +64,7 @@ def scan(clusters: Clusters, worlds: Worlds, slot: int, top: float, scratch: Int
 @step
 def announce(clusters: Clusters, worlds: Worlds, slot: int, scratch: Ints) -> None:
     """Make the bounds hold for a cluster that has just appeared in some worlds."""
-    held_in, count = scratch[: _worlds_of(clusters, worlds, slot, scratch)], clusters.count[0]
+    held_in, count = scratch[: _worlds_of(clusters, worlds, slot, scratch)], clusters.used[0]
     for place in range(count - 1, -1, -1):
         other = clusters.live[place]
         if other == slot:
@@ -82,7 +82,7 @@ def next_level(clusters: Clusters, worlds: Worlds, scratch: Ints) -> tuple[float
     scans = 0
     while True:
         least, nearest = np.inf, 0
-        for slot in clusters.live[: clusters.count[0]]:
+        for slot in clusters.live[: clusters.used[0]]:
             if clusters.bound[slot] < least:
                 least, nearest = clusters.bound[slot], slot
         if least < np.inf:
@@ -95,7 +95,7 @@ def next_level(clusters: Clusters, worlds: Worlds, scratch: Ints) -> tuple[float
 @step
 def find_patches(clusters: Clusters, worlds: Worlds, top: float, scratch: Ints, found: Ints) -> int:
     """Mark each slot that has a tie within `top` with its patch, and list the patches."""
-    live, patch, count = clusters.live[: clusters.count[0]], clusters.fact[PATCH], 0
+    live, patch, count = clusters.live[: clusters.used[0]], clusters.fact[PATCH], 0
     for slot in live:
         if clusters.bound[slot] <= top:
             scan(clusters, worlds, slot, top, scratch)
@@ -110,8 +110,8 @@ def find_patches(clusters: Clusters, worlds: Worlds, top: float, scratch: Ints, 
 @step
 def tidy(clusters: Clusters, worlds: Worlds, block: int, touched: Ints) -> None:
     """In the `touched` rows of a block, free the dead clusters and settle the common ones."""
-    fact, count, kept = clusters.fact, worlds.count[block], 0
-    for slot in clusters.live[: clusters.count[0]]:
+    fact, count, kept = clusters.fact, worlds.used[block], 0
+    for slot in clusters.live[: clusters.used[0]]:
         fact[HELD, slot] = not touched[fact[ROW, slot]]
     for row in range(touched.size):
         if touched[row]:
@@ -122,9 +122,9 @@ def tidy(clusters: Clusters, worlds: Worlds, block: int, touched: Ints) -> None:
                     fact[HELD, owner[world]] = 1
             if not differs:
                 worlds.block[row] = SETTLED
-    for slot in clusters.live[: clusters.count[0]]:
+    for slot in clusters.live[: clusters.used[0]]:
         clusters.live[kept] = slot
         kept += fact[HELD, slot]
         if not fact[HELD, slot]:
             fact[ROW, slot] = fact[PATCH, slot] = -1
-    clusters.count[0] = kept
+    clusters.used[0] = kept

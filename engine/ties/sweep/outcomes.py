@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step
+from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import KeyTable, mix, remembered
 from dendrograph.engine.ties.linkage import WEIGHTED, Rule, height_of, log_trees, noise_top
 from dendrograph.engine.ties.sweep.clusters import KEY, SET, Clusters, between
@@ -80,7 +80,7 @@ def name_merges(
     for ending in range(first, endings.used[0]):
         for i in range(endings.start[ending], endings.start[ending + 1], 2):
             group = endings.entry[i]
-            size = expand(groups, clusters, rule.linkage, group, np.int64(0))
+            size = expand(groups, clusters, rule.linkage, group, wide(0))
             members, shares = groups.member[0, :size], groups.share[0, :size]
             key = groups.fact[SHAPE, group]
             endings.entry[i] = _merge_of(outcomes, key, members, shares, level)
@@ -98,7 +98,7 @@ def is_symbolic(clusters: Clusters, rule: Rule, tie: Ints, level: float) -> bool
         for b in range(a):
             if between(clusters, tie[a], tie[b]) > top:
                 return False
-    for other in clusters.live[: clusters.count[0] if rule.linkage == WEIGHTED else 0]:
+    for other in clusters.live[: clusters.used[0] if rule.linkage == WEIGHTED else 0]:
         least, most = np.inf, 0.0
         for member in tie:
             distance = between(clusters, member, other)

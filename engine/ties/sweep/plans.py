@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step
+from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import mix, remembered
 from dendrograph.engine.ties.linkage import Rule
 from dendrograph.engine.ties.sweep.clusters import PATCH, ROW, Clusters, between, slot_of
@@ -118,12 +118,12 @@ def follow_plans(
 ) -> bool:
     """Replace each world by those that its ties end in; tell whether some were dropped."""
     first = plans.first
-    for world in range(worlds.count[block]):
+    for world in range(worlds.used[block]):
         mass, choices = worlds.weight[block, world], 1.0
         for tie in entries(plans.plans, plans.plan[world]):
             mass, choices = mass + plans.amount[TOTAL, tie], choices * (first[tie + 1] - first[tie])
         nursery.amount[MASS, world], nursery.amount[CHOICES, world] = mass, min(choices, 1e18)
-    sampled = allot(nursery, worlds.count[block])
+    sampled = allot(nursery, worlds.used[block])
     for child in range(breed(worlds, nursery, block)):
         parent, nth = nursery.number[SOURCE, child], nursery.number[NTH, child]
         for tie in entries(plans.plans, plans.plan[parent]):
@@ -138,7 +138,7 @@ def follow_plans(
                 plans.gate[ending] = ONE
                 for gate in entries(outcomes.endings, ending)[1::2]:
                     plans.gate[ending] = product(tape, plans.gate[ending], gate)
-            gate = np.int64(worlds.gate[block, child])
+            gate = wide(worlds.gate[block, child])
             worlds.gate[block, child] = product(tape, gate, plans.gate[ending])
         if not nursery.number[WHOLE, parent]:
             worlds.weight[block, child] = sampled

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import step
+from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import (
     KeyTable,
     OutOfRoomError,
@@ -31,7 +31,7 @@ class Worlds(NamedTuple):
         By row (a starting cluster): its block, or SETTLED if it is the same in every world.
     owner
         By row and world of its block: the slot of the cluster that starts at that row, or -1.
-    count
+    used
         By block: its number of worlds, or 0 if it is not in use.
     gate, weight, code
         By block and world: the forests that lead to it, the logarithm of their number, and a hash
@@ -40,7 +40,7 @@ class Worlds(NamedTuple):
 
     block: Ints
     owner: Ints
-    count: Ints
+    used: Ints
     gate: Ints
     weight: Floats
     code: Ints
@@ -122,7 +122,7 @@ def allot(nursery: Nursery, parents: int) -> float:
 def breed(worlds: Worlds, nursery: Nursery, block: int) -> int:
     """Replace each world by its brood of copies, moving as few as can be; return their number."""
     brood, source, nth = nursery.number[BROOD], nursery.number[SOURCE], nursery.number[NTH]
-    parents, children = worlds.count[block], 0
+    parents, children = worlds.used[block], 0
     for world in range(parents):
         children += brood[world]
     hole = 0
@@ -139,7 +139,7 @@ def breed(worlds: Worlds, nursery: Nursery, block: int) -> int:
             worlds.weight[block, place] = worlds.weight[block, world]
             worlds.code[block, place] = worlds.code[block, world]
     _copy_partitions(worlds, nursery, block, source[:children])
-    worlds.count[block] = children
+    worlds.used[block] = children
     return children
 
 
@@ -188,29 +188,29 @@ def draw(nursery: Nursery, child: int, running: Floats, salt: int) -> int:
 @step
 def join(worlds: Worlds, nursery: Nursery, tape: Tape, block: int, other: int) -> bool:
     """Make `block` the product of itself and `other`; tell whether worlds were dropped."""
-    running = nursery.amount[RUNNING, : worlds.count[other]]
+    running = nursery.amount[RUNNING, : worlds.used[other]]
     total = accumulate(worlds.weight[other, : running.size], running)
-    for world in range(worlds.count[block]):
+    for world in range(worlds.used[block]):
         nursery.amount[MASS, world] = worlds.weight[block, world] + total
         nursery.amount[CHOICES, world] = running.size
-    sampled = allot(nursery, worlds.count[block])
+    sampled = allot(nursery, worlds.used[block])
     partners = nursery.number[PARTNER, : breed(worlds, nursery, block)]
     for child in range(partners.size):
         if nursery.number[WHOLE, nursery.number[SOURCE, child]]:
             partner = nursery.number[NTH, child]
             worlds.weight[block, child] += worlds.weight[other, partner]
         else:
-            partner = draw(nursery, child, running, np.int64(0))
+            partner = draw(nursery, child, running, wide(0))
             worlds.weight[block, child] = sampled
         partners[child] = partner
-        gates = np.int64(worlds.gate[block, child]), np.int64(worlds.gate[other, partner])
+        gates = wide(worlds.gate[block, child]), wide(worlds.gate[other, partner])
         worlds.gate[block, child] = product(tape, gates[0], gates[1])
         worlds.code[block, child] += worlds.code[other, partner]
     _copy_partitions(worlds, nursery, other, partners)
     for row in range(worlds.block.size):
         if worlds.block[row] == other:
             worlds.block[row] = block
-    worlds.count[other] = 0
+    worlds.used[other] = 0
     return not math.isnan(sampled)
 
 
@@ -219,7 +219,7 @@ def add_up_equal(worlds: Worlds, nursery: Nursery, tape: Tape, block: int) -> No
     """Make one world of those that have reached the same partition."""
     gate, weight = worlds.gate[block], worlds.weight[block]
     forget(nursery.seen)
-    for world in range(worlds.count[block]):
+    for world in range(worlds.used[block]):
         first = remembered(nursery.seen, worlds.code[block, world], world)
         nursery.number[BROOD, world] = first == world
         if first != world:
