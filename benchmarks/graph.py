@@ -17,7 +17,7 @@ from dendrograph.api.server import LocalServer
 from dendrograph.cypher.analysis.scoring import members_of_parts
 from dendrograph.cypher.store.clusters import ensure_table, write_items, write_table
 from dendrograph.cypher.store.deleting import clear_pending
-from dendrograph.cypher.store.writer import Pending, batches, writing
+from dendrograph.cypher.store.writer import Pending, writing
 from dendrograph.engine.query import parse_cluster
 from dendrograph.engine.trees.newick import subtree_texts
 
@@ -48,7 +48,8 @@ def merge(graph, run):
         rows = [
             {
                 "id": subtree, "size": size, "nodes": nodes, "count": int(count), "height": height,
-                "frequency": count / run.dendrograms, "root": size == items, "cluster": clusters[row],
+                "frequency": count / run.dendrograms, "root": size == items,
+                "cluster": clusters[row],
                 "subtrees": [ids[u] for u in child[begin:end] if u >= items],
                 "items": [run.labels[u] for u in child[begin:end] if u < items],
             }
@@ -57,8 +58,8 @@ def merge(graph, run):
                 *(column[items:].tolist() for column in columns), strict=True,
             )
         ]  # fmt: skip
-        for part in batches(len(rows)):
-            session.run(BASELINE, token=pending.token, rows=rows[part]).consume()
+        for begin in range(0, len(rows), 5000):
+            session.run(BASELINE, token=pending.token, rows=rows[begin : begin + 5000]).consume()
 
 
 def discard_pending(graph):

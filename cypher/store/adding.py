@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Callable
 from datetime import UTC, datetime
-from decimal import Decimal
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from dendrograph.cypher.store.writer import Pending, vanished, writing
 from dendrograph.engine.core.cluster_table import ClusterTable
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.run import Run
+from dendrograph.engine.counts import count_text
 from dendrograph.engine.errors import DatabaseError, InputError, LimitError
 from dendrograph.engine.identity import canonical, cluster_id
 from dendrograph.engine.progress import note
@@ -139,14 +139,16 @@ def _write(pending: Pending, run: Run, table: ClusterTable, collection: Collecti
 
 
 def _properties(run: Run, table: ClusterTable, collection: Collection) -> Row:
-    low, high = map(_digits, run.dendrograms_interval) if run.dendrograms_interval else (None, None)
+    low, high = (
+        map(count_text, run.dendrograms_interval) if run.dendrograms_interval else (None, None)
+    )
     stored, total = int(collection.roots.size), collection.total
     return {
         **{key: value for key, value in run.method.items() if key not in ("token", "study")},
         "kind": run.kind,
         "items": len(run.labels),
         "item_set": cluster_id(run.labels),
-        "dendrograms": _digits(run.dendrograms),
+        "dendrograms": count_text(run.dendrograms),
         "dendrograms_low": low,
         "dendrograms_high": high,
         "log10_dendrograms": math.log10(run.dendrograms),
@@ -168,8 +170,3 @@ def _properties(run: Run, table: ClusterTable, collection: Collection) -> Row:
         "version": VERSION,
         "created": datetime.now(UTC),
     }
-
-
-def _digits(count: int) -> str:
-    """`str` refuses an integer of over 4,300 digits."""
-    return f"{Decimal(count):f}"

@@ -10,11 +10,9 @@ from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.errors import DatabaseError, InputError, LimitError
 from dendrograph.engine.progress import note
+from dendrograph.engine.ties.forest import SAMPLE_DENDROGRAMS, SAMPLE_SUBTREES, STORED_SUBTREES
 from dendrograph.engine.trees.selection import sample_of
 
-MOST_SUBTREES = 1_000_000
-SAMPLE_DRAWS = 10_000
-SAMPLE_SUBTREES = 200_000
 MOST_CLUSTERS = 200_000  # Of a collection that is stored as a sample.
 DISK_PER_SUBTREE = 900  # Bytes, with the transaction log.
 MEMORY_PER_SUBTREE = 400
@@ -28,9 +26,9 @@ def storable(run: Run, store_all: bool, whole: bool) -> tuple[ClusterTable, Coll
     """
     if store_all:
         return run.clusters, run.forest.collection() if run.forest else run.collection
-    if whole or run.collection.subtrees <= MOST_SUBTREES:
+    if whole or run.collection.subtrees <= STORED_SUBTREES:
         return run.clusters, run.collection
-    seed, draws = int(run.method.get("seed", 0)), SAMPLE_DRAWS
+    seed, draws = int(run.method.get("seed", 0)), SAMPLE_DENDROGRAMS
     if run.collection.sample:  # A sample of a sample may not claim more draws than it had.
         draws = min(draws, int(run.collection.total) // 4 + 1)
     sample = sample_of(run.collection, draws, seed)

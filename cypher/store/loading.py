@@ -18,6 +18,7 @@ from dendrograph.engine.core.run import Run, Tie
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.identity import item_key
 from dendrograph.engine.progress import task
+from dendrograph.engine.ties.forest import TieForest
 
 
 def load_run(database: Database, name: str, *, details: bool = True) -> Run:
@@ -51,8 +52,6 @@ class _Loader:
     def run(self) -> Run:
         about, forest = self.about, None
         if packed := self.read("forest"):
-            from dendrograph.engine.ties.forest import TieForest
-
             forest = TieForest.unpack(bytes(packed[0]["data"]), self.labels)
         low, high = about.get("dendrograms_low"), about.get("dendrograms_high")
         return Run(

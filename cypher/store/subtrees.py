@@ -78,8 +78,11 @@ class Subtrees:
     def _creations(self, new: Bools) -> Iterator[tuple[Row, int]]:
         """Yield the batches that make the `new` nodes, each with the number it must wait for."""
         collection, dag = self.collection, self.collection.dag
-        order = np.flatnonzero(new)
-        order = order[np.argsort(collection.size[order], kind="stable")]
+        # The parents of a little-used child go together, or two batches would queue for its lock.
+        uses = np.bincount(dag.child)[dag.child] * new.size + dag.child
+        rarest = np.minimum.reduceat(uses, dag.start[:-1]) % new.size
+        order = dag.items + np.lexsort((rarest, collection.size[dag.items :]))
+        order = order[new[order]]
         made_by = np.full(new.size, -1)
         place = np.empty(new.size, np.int64)
         widths = np.diff(dag.start)

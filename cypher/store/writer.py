@@ -13,7 +13,7 @@ from dendrograph.cypher.statements import statement
 from dendrograph.engine.errors import DatabaseError
 from dendrograph.engine.progress import task
 
-BATCH = 5000
+BATCH = 1500  # Larger transactions cost the server more for each row.
 BATCH_WEIGHT = 200_000  # The list entries in one batch, where rows hold lists.
 THREADS = 2
 _SCHEMA = (

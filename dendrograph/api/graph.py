@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from dendrograph.api.connected import Connected
+from dendrograph.api.across import Across
 from dendrograph.cypher.analysis import ad_hoc, catalogue
+from dendrograph.cypher.analysis.choosing import Names, Where, choose
 from dendrograph.cypher.analysis.frequency import frequency_rows
 from dendrograph.cypher.database import Database, Row
 from dendrograph.engine.errors import InputError
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
     from dendrograph.api.result import Result
 
-Names = str | Iterable[str]
 Cluster = str | Iterable[str] | Query
 
 
@@ -43,7 +43,7 @@ def connect(uri: str | None = None, auth: Any = None, database: str | None = Non
     return Graph(Database(uri, auth, database))
 
 
-class Graph(Connected):
+class Graph(Across):
     """The collections in a Neo4j database. `connect` opens one."""
 
     def add(
@@ -184,7 +184,12 @@ class Graph(Connected):
         return stored_cluster_rows(self.database, name, contrasts, most, uncertain)
 
     def frequency(
-        self, *clusters: Cluster, within: Names | None = None, relaxed: bool = True
+        self,
+        *clusters: Cluster,
+        within: Names | None = None,
+        where: Where | None = None,
+        common_items: bool = False,
+        relaxed: bool = True,
     ) -> DataFrame:
         """Return the four frequencies of each cluster, a row for each collection.
 
@@ -194,6 +199,10 @@ class Graph(Connected):
             Each is a set, as `"a,b,c"` or labels in any container, or a subtree, as `"((a,b),c)"`.
         within
             The collections or studies to look in. By default, all.
+        where
+            Keep the collections that were made so, as in `{"linkage": "average"}`.
+        common_items
+            First prune the dendrograms, and the cluster, to the items that they all have.
         relaxed
             False leaves out `f_rg` and `f_rs`, which take longer.
 
@@ -212,10 +221,18 @@ class Graph(Connected):
           collection  f_g  f_s   f_rs
         0        two  0.5  0.5  0.833
         """
-        return _frame(self.frequency_rows(*clusters, within=within, relaxed=relaxed), [])
+        rows = self.frequency_rows(
+            *clusters, within=within, where=where, common_items=common_items, relaxed=relaxed
+        )
+        return _frame(rows, [])
 
     def frequency_rows(
-        self, *clusters: Cluster, within: Names | None = None, relaxed: bool = True
+        self,
+        *clusters: Cluster,
+        within: Names | None = None,
+        where: Where | None = None,
+        common_items: bool = False,
+        relaxed: bool = True,
     ) -> list[Row]:
         """Return `frequency` as plain dictionaries, ready for JSON.
 
@@ -230,8 +247,12 @@ class Graph(Connected):
         if not clusters:
             raise InputError("Name a cluster, as in a,b,c or ((a,b),c).")
         queries = [parse_cluster(cluster) for cluster in clusters]
-        names = None if within is None else catalogue.select(self.database, within)
-        return frequency_rows(self.database, queries, names, relaxed)
+        names = choose(self.database, within, where)
+        if not common_items:
+            return frequency_rows(self.database, queries, names, relaxed)
+        from dendrograph.cypher.analysis.common_frequency import common_frequency_rows
+
+        return common_frequency_rows(self.database, queries, names, relaxed)
 
     def cypher(
         self,

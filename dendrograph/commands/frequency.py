@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 import dendrograph
+from dendrograph.commands.choosing import WhereOption, Within, conditions
 from dendrograph.commands.options import Uri
 from dendrograph.commands.output import Format, brief, emit, print_table, say
 from dendrograph.commands.storing import opened
@@ -30,10 +31,12 @@ def frequency(
     file: Annotated[
         str | None, Option("--file", metavar="FILE", help="Read clusters from a file, one a line.")
     ] = None,
-    within: Annotated[
-        list[str] | None,
-        Option("--in", metavar="NAME", help="Look only in this collection or study; may repeat."),
-    ] = None,
+    within: Within = None,
+    where: WhereOption = None,
+    common_items: Annotated[
+        bool,
+        Option("--common-items", help="First prune the dendrograms to the items that all have."),
+    ] = False,
     trees: Annotated[
         list[str] | None,
         Option("--trees", metavar="FILE", help="Score against this tree file, with no database."),
@@ -61,10 +64,15 @@ def frequency(
     if not queries:
         raise InputError("Name a cluster, as in a,b,c or ((a,b),c), or give --file.")
     if trees:
-        if within or uri:
-            raise InputError("--trees uses no database, so leave out --in and --uri.")
+        if within or where or uri:
+            raise InputError("--trees uses no database, so leave out --in, --where and --uri.")
         result = dendrograph.import_trees(
-            trees, burn_in=burn_in, rooted=rooted, outgroup=outgroup, instances=False
+            trees,
+            burn_in=burn_in,
+            rooted=rooted,
+            outgroup=outgroup,
+            common_items=common_items,
+            instances=False,
         )
         for message in result.notes:
             note(message)
@@ -75,7 +83,9 @@ def frequency(
                 "--burn-in, --rooted and --outgroup go with --trees, or with `import`."
             )
         with opened(uri) as graph:
-            rows = graph.frequency_rows(*queries, within=within or None)
+            rows = graph.frequency_rows(
+                *queries, within=within or None, where=conditions(where), common_items=common_items
+            )
     print_frequencies(rows, form or (Format.tsv if trees else Format.table))
 
 

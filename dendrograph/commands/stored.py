@@ -17,6 +17,7 @@ from dendrograph.commands.output import (
     say,
 )
 from dendrograph.commands.storing import opened
+from dendrograph.engine.counts import brief_count
 from dendrograph.engine.progress import note
 
 app = typer.Typer()
@@ -93,15 +94,11 @@ def delete(
     note(f"Deleted {', '.join(dict.fromkeys(names))}.")
 
 
-def _digits(count: str) -> str:
-    return f"{Decimal(count):{',f' if len(count) < 22 else '.3g'}}"
-
-
 def _count(about: dict[str, Any]) -> str:
     if interval := about.get("dendrograms_interval"):
         low, high = (f"{Decimal(bound):.3g}" for bound in interval)
         return f"about {Decimal(about['dendrograms']):.3g} (95%: {low} to {high})"
-    return _digits(about["dendrograms"])
+    return brief_count(int(Decimal(about["dendrograms"])))
 
 
 def _stored(about: dict[str, Any]) -> str:

@@ -131,6 +131,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ.pop("DENDROGRAPH_URI", None)
         os.environ["DENDROGRAPH_HOME"] = folder
+        os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # Short lives need no more.
         try:
             crowd(folder, 300)
             print("Four writers and a deleter ended with the right graph.", flush=True)

@@ -151,7 +151,7 @@ def test_a_wrong_name_deletes_nothing(graph):
 
 
 def test_past_the_budget_a_marked_sample_is_stored_with_exact_f_s(graph, monkeypatch):
-    for limit, size in (("MOST_SUBTREES", 50), ("SAMPLE_SUBTREES", 40), ("MOST_CLUSTERS", 10)):
+    for limit, size in (("STORED_SUBTREES", 50), ("SAMPLE_SUBTREES", 40), ("MOST_CLUSTERS", 10)):
         monkeypatch.setattr(budget, limit, size)
     result = result_of(random_trees(5, count=200))
     about = graph.show(graph.add(result))
