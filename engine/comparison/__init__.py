@@ -1,0 +1,1 @@
+"""Collections against each other."""
