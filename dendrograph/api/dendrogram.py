@@ -5,9 +5,14 @@ from typing import Any, Self
 
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core import dendrogram
+from dendrograph.engine.core.collecting import collect
+from dendrograph.engine.families.rows import briefly
 from dendrograph.engine.trees import conversions
 from dendrograph.engine.trees.newick import tree_newick
+from dendrograph.engine.trees.rows import cluster_rows
 from dendrograph.loaders.trees.importing import one_tree
+
+_SHOWN_CLUSTERS = 10
 
 
 class Dendrogram(dendrogram.Dendrogram):
@@ -32,6 +37,15 @@ class Dendrogram(dendrogram.Dendrogram):
     def __repr__(self) -> str:
         text = self.to_newick()
         return f"<Dendrogram {text if len(text) < 200 else f'of {len(self.labels):,} items'}>"
+
+    def _repr_html_(self) -> str:
+        from pandas import DataFrame
+
+        items, own = len(self.labels), collect([self]).clusters
+        top = cluster_rows(own.take((-own.size).argsort()[:_SHOWN_CLUSTERS]))
+        table = DataFrame(top[::-1], columns=["size", "max_height", "members"]).map(briefly)
+        shown = table.rename(columns={"max_height": "height"}).to_html(index=False, border=0)
+        return f"<p>A dendrogram of {items:,} items. Its largest clusters:</p>\n{shown}"
 
     @classmethod
     def _of(cls, tree: dendrogram.Dendrogram) -> Self:

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from dendrograph.commands import plotting
 from dendrograph.commands.options import (
     FormatOption,
     Name,
     NoStore,
+    Plot,
     Replace,
     Scheduler,
     Seed,
@@ -103,6 +105,8 @@ def families(
         ),
     ] = None,
     sheet: Sheet = None,
+    plot: Plot = None,
+    rows: plotting.Rows = None,
     seed: Seed = 0,
     scheduler: Scheduler = None,
     name: Name = None,
@@ -113,6 +117,7 @@ def families(
     form: FormatOption = Format.table,
 ) -> None:
     """Find configurations that behave alike, and the parameters that decide it."""
+    plotting.check(plot)
     from dendrograph.api import families as api
 
     if (file is None) == (stored is None):
@@ -140,6 +145,7 @@ def families(
     _print(result, shown, form, preliminary=not tau and not isinstance(source, api.Families))
     for message in result.notes:
         note(message)
+    plotting.draw(result, plot, rows=rows)
     if storing:
         store(result, name, study, replace, uri)
 

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, tie_options
+from dendrograph.commands import options, plotting, tie_options
 from dendrograph.commands.output import Format, emit, print_json, print_table, records, say
 from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.counts import brief_count, count_text
@@ -31,12 +31,14 @@ def survey(
     tolerance: tie_options.Tolerance = 1e-9,
     budget: tie_options.Budget = None,
     seed: options.Seed = 0,
+    plot: options.Plot = None,
     form: options.FormatOption = Format.table,
     scheduler: options.Scheduler = None,
     *,
     table: dict[str, Any],
 ) -> None:
     """Count the tied dendrograms of random subsets of the items."""
+    plotting.check(plot)
     from dendrograph.api.survey import survey as run_survey
 
     try:
@@ -58,6 +60,7 @@ def survey(
     )
     for text in found.notes:
         note(text)
+    plotting.draw(found, plot)
     if form is Format.table:
         _print_summary(records(found.summary))
         return

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, storing, tie_options
+from dendrograph.commands import options, plotting, storing, tie_options
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
 from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.counts import brief_count
@@ -31,6 +31,9 @@ def ties(
     newick: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write every dendrogram to this file.")
     ] = None,
+    plot: options.Plot = None,
+    support: plotting.Support = "f_s",
+    rows: plotting.Rows = None,
     form: options.FormatOption = Format.table,
     name: options.Name = None,
     study: options.Study = "default",
@@ -45,6 +48,7 @@ def ties(
     table: dict[str, Any],
 ) -> None:
     """Count every tied dendrogram of a table, and how often each cluster occurs."""
+    plotting.check(plot)
     from dendrograph.api.ties import ties as find_ties
 
     if store_all and no_store:
@@ -69,6 +73,7 @@ def ties(
         result.export(newick, "newick")
     if newick != "-":
         _print(result, form, stored_as, not no_store, store_all)
+    plotting.draw(result, plot, support, rows)
     if not no_store:
         storing.store(result, *where)
 

@@ -7,7 +7,17 @@ import typer
 from typer import Argument, Option
 
 import dendrograph
-from dendrograph.commands.options import FormatOption, Name, NoStore, Replace, Seed, Study, Uri
+from dendrograph.commands import plotting
+from dendrograph.commands.options import (
+    FormatOption,
+    Name,
+    NoStore,
+    Plot,
+    Replace,
+    Seed,
+    Study,
+    Uri,
+)
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
 from dendrograph.commands.storing import opened, store, stored_name
 from dendrograph.engine.progress import note
@@ -60,6 +70,9 @@ def import_(
         Path | None,
         Option(metavar="FILE", help="For linkage matrices: each observation's label, one a line."),
     ] = None,
+    plot: Plot = None,
+    support: plotting.Support = "f_s",
+    rows: plotting.Rows = None,
     name: Name = None,
     study: Study = "default",
     no_store: NoStore = False,
@@ -72,6 +85,7 @@ def import_(
     form: FormatOption = Format.table,
 ) -> None:
     """Read tree files as one collection, and give the frequency of each cluster."""
+    plotting.check(plot)
     result = dendrograph.import_trees(
         files,
         burn_in=burn_in,
@@ -80,7 +94,7 @@ def import_(
         common_items=common_items,
         prefix=prefix,
         labels=labels,
-        instances=not no_store,
+        instances=not no_store or plot is not None,
         seed=seed,
     )
     where = (name, study, replace, uri, store_all)
@@ -95,6 +109,7 @@ def import_(
         emit(_frequencies(result), form)
     else:
         _describe(result, shown)
+    plotting.draw(result, plot, support, rows)
     if not no_store:
         store(result, *where)
 

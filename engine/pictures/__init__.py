@@ -1,0 +1,1 @@
+"""What pictures need computed: where branches go, and which items stay together."""
