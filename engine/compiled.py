@@ -80,3 +80,6 @@ prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
 
 wide: Callable[[Any], int] = cast(Any, np.int64)
 """In a kernel: a plain 64-bit integer. A step compiles anew for each literal or narrower one."""
+
+index: Callable[[Any], int] = cast(Any, np.uint64)
+"""In a kernel: an index that is known not to be negative, which spares the test for it."""

@@ -12,7 +12,6 @@ from dendrograph.engine.ties.stepwise.matrix import (
     Matrix,
     cell,
     closest_row,
-    from_bits,
     load,
     merge,
     next_within,
@@ -60,7 +59,7 @@ def list_tied(matrix: Matrix, top: float, pairs: Ints, listed: int) -> int:
     """Append each pair of rows within `top`; return the new length, or -1 if they do not fit."""
     for place in range(matrix.used[0]):
         a = b = matrix.live[place]
-        while from_bits(matrix.bound[a]) <= top:
+        while matrix.bound[a] <= top:
             b = next_within(matrix, a, b, top)
             if b < 0:
                 break
@@ -84,7 +83,7 @@ def _merge_at_random(
     listed, level, top = 0, 0.0, 0.0
     while matrix.used[0] > stop:
         if not listed:
-            level = from_bits(matrix.bound[closest_row(matrix)])
+            level = matrix.bound[closest_row(matrix)]
             top = level_top(rule, level)
             listed = list_tied(matrix, top, pairs, listed)
             if listed < 0:

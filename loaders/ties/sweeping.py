@@ -25,6 +25,7 @@ REPEATS, FEWEST_REPEATS = 20, 8
 _EXACT_BUDGETS = (2**9, 2**14, 2**19)
 _PILOT_BUDGETS = (1, 4, 16, 64, 256, 1024, 4096)
 _EXACT_WORK, _REPEAT_WORK = 3e9, 1e9
+_REPEAT_GATES = 60_000  # The forest is stored, so it has to stay small.
 _WORLD_CELLS = 2**26
 _UNLIMITED = 1e18
 
@@ -99,7 +100,7 @@ def _in_repeats(core: Core, options: TieOptions, effort: float) -> tuple[int, li
     else:
         with task("Choosing a budget"):
             budget, work = _pilot(core, options.seed, _REPEAT_WORK * effort)
-        count = int(np.clip(REPEATS * _REPEAT_WORK * effort / work, FEWEST_REPEATS, REPEATS))
+        count = int(np.clip(3 * REPEATS * _REPEAT_WORK * effort / work, FEWEST_REPEATS, REPEATS))
     seeds = [(options.seed, repeat) for repeat in range(1, count + 1)]
     while True:
         sweep = partial(_sweep, core, budget, _UNLIMITED)
@@ -115,11 +116,15 @@ def _in_repeats(core: Core, options: TieOptions, effort: float) -> tuple[int, li
 def _pilot(core: Core, seed: int, allowed: float) -> tuple[int, int]:
     """Return the largest budget at which one sweep keeps to the work allowed, and its work."""
     budget, work = 1, _sweep(core, 1, _UNLIMITED, (seed, 0)).work
+    allowed = max(allowed, min(3 * work, 4 * allowed))  # Many items take much work at any budget.
     for larger in _PILOT_BUDGETS[1:]:
         try:
             if work > allowed or larger * core.roots.size > _WORLD_CELLS:
                 break
-            budget, work = larger, _sweep(core, larger, allowed, (seed, 0)).work
+            repeat = _sweep(core, larger, allowed, (seed, 0))
         except OutOfRoomError:
             break
+        if len(repeat.piece.gate) > _REPEAT_GATES:
+            break
+        budget, work = larger, repeat.work
     return budget, work

@@ -82,7 +82,7 @@ def _find_identical(matrix: Matrix, rule: Rule, first: Ints) -> None:
     zero = noise_top(rule, 0.0)
     for a in range(first.size):
         b = a
-        while first[a] == a and from_bits(matrix.bound[a]) <= zero:
+        while first[a] == a and matrix.bound[a] <= zero:
             b = next_within(matrix, a, b, zero)
             if b < 0:
                 break
@@ -125,11 +125,10 @@ def merge_forced(matrix: Matrix, rule: Rule, growth: Growth) -> bool:
         a = closest_row(matrix)
         if a < 0:
             return False
-        distance = from_bits(matrix.bound[a])
-        b = next_within(matrix, a, a, distance)
-        if load(matrix, a, b) > level_top(rule, distance):
+        b = matrix.nearest[a]
+        if load(matrix, a, b) > level_top(rule, matrix.bound[a]):
             merge(matrix, rule, a, b)
             record(growth, a, b, matrix.height[a])
         else:
-            matrix.bound[a] = NEVER
+            matrix.bound[a] = from_bits(NEVER)
     return True

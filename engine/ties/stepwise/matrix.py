@@ -9,20 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import prefetch, step, workspace_kernel
-from dendrograph.engine.families.proximity import box_distance
-from dendrograph.engine.ties.linkage import DINF, Rule, height_of, merged_distance
+from dendrograph.engine.compiled import index, prefetch, step, wide, workspace_kernel
+from dendrograph.engine.families.proximity import box_distance, mean_of
+from dendrograph.engine.ties.linkage import DINF, WARD, Rule, height_of, merged_distance
 
 # Distances are not negative, so their bits sort as integers do, and a minimum over integers
 # vectorises. NEVER is above them all.
 NEVER = 2**63 - 1
-_AHEAD = 24
+_AHEAD, _CHUNK = 24, 256
 
 
 class Matrix(NamedTuple):
     """Rows `live[:used[0]]` are clusters; `distance[offset[a] + b]` is for rows `a < b`.
 
-    By row: `gone` is NEVER once merged away and 0 before; `bound` holds a distance's bits.
+    By row: `gone` is NEVER once merged away and 0 before, and `shown` is always 0. `bound` was
+    the distance to row `nearest`; it has the bits of NEVER in a row that is set aside.
     `loaded` has the distances of the two rows about to merge, by place in `live`.
     """
 
@@ -31,7 +32,9 @@ class Matrix(NamedTuple):
     used: Ints
     live: Ints
     gone: Ints
-    bound: Ints
+    shown: Ints
+    bound: Floats
+    nearest: Ints
     size: Floats
     height: Floats
     loaded: Floats
@@ -75,7 +78,9 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
         used=np.array([items]),
         live=rows,
         gone=np.zeros(items, np.int64),
-        bound=np.zeros(items, np.int64),
+        shown=np.zeros(items, np.int64),
+        bound=np.zeros(items),
+        nearest=np.zeros(items, np.int64),
         size=size,
         height=height,
         loaded=np.empty((2, items)),
@@ -106,7 +111,7 @@ def _copy_live(matrix: Matrix, distances: Floats) -> None:
 
 @step
 def as_bits(distance: float) -> int:
-    return np.float64(distance).view(np.int64)  # type: ignore[return-value]
+    return wide(np.float64(distance).view(np.int64)) & NEVER
 
 
 @step
@@ -121,98 +126,141 @@ def cell(matrix: Matrix, a: int, b: int) -> int:
 
 
 @step
-def _row_least(matrix: Matrix, row: int) -> int:
-    gone = matrix.gone[row + 1 :]
+def _least(values: Floats, hidden: Ints) -> tuple[int, int]:
+    """Return the bits of the least of `values` that is not hidden by NEVER, and its place."""
+    least, found = NEVER, 0
+    for begin in range(0, hidden.size, _CHUNK):
+        chunk, mask, own = values[begin:], hidden[begin : begin + _CHUNK], NEVER
+        for i in range(mask.size):
+            own = min(own, as_bits(chunk[i]) | mask[i])
+        if own < least:
+            least, found = own, begin
+    while least < NEVER and as_bits(values[found]) | hidden[found] != least:
+        found += 1
+    return least, found
+
+
+@step
+def _scan(matrix: Matrix, row: int) -> None:
     later = matrix.distance[matrix.offset[row] + row + 1 :]
-    least = NEVER
-    for i in range(gone.size):
-        least = min(least, (as_bits(later[i]) & NEVER) | gone[i])
-    return least
+    least, place = _least(later, matrix.gone[row + 1 :])
+    matrix.bound[row], matrix.nearest[row] = from_bits(least), row + 1 + place
 
 
 @workspace_kernel
 def _bound_rows(matrix: Matrix) -> None:
     for row in range(matrix.bound.size):
-        matrix.bound[row] = _row_least(matrix, row)
+        _scan(matrix, row)
 
 
 @step
 def closest_row(matrix: Matrix) -> int:
     """Return the row whose bound is least and true, or -1 if every bound is NEVER."""
-    bound = matrix.bound
     while True:
-        least = NEVER
-        for row in range(bound.size):
-            least = min(least, bound[row])
+        least, row = _least(matrix.bound, matrix.gone)
         if least == NEVER:
             return -1
-        row = 0
-        while bound[row] != least:
-            row += 1
-        bound[row] = _row_least(matrix, row)
-        if bound[row] <= least:
+        other = matrix.nearest[row]
+        if not matrix.gone[other] and as_bits(matrix.distance[matrix.offset[row] + other]) == least:
+            return row
+        _scan(matrix, row)
+        if as_bits(matrix.bound[row]) <= least:
             return row
 
 
 @step
 def next_within(matrix: Matrix, row: int, after: int, top: float) -> int:
     """Return the first row past `after` that is within `top` of `row`, or -1."""
-    for other in range(after + 1, matrix.gone.size):
-        if matrix.distance[matrix.offset[row] + other] <= top and not matrix.gone[other]:
-            return other
+    later, gone = matrix.distance[matrix.offset[row] + after + 1 :], matrix.gone[after + 1 :]
+    for begin in range(0, gone.size, _CHUNK):
+        chunk, mask, found = later[begin:], gone[begin : begin + _CHUNK], NEVER
+        for i in range(mask.size):
+            found = min(found, i | mask[i] if chunk[i] <= top else NEVER)
+        if found < NEVER:
+            return after + 1 + begin + found
     return -1
+
+
+@step
+def _place_of(matrix: Matrix, row: int) -> int:
+    low, high = 0, min(row, matrix.used[0] - 1)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if matrix.live[middle] < row else (low, middle)
+    return low
+
+
+@step
+def _load_row(matrix: Matrix, row: int, loaded: Floats) -> int:
+    """Copy a row's distances to the live rows, and return its own place among them."""
+    distance, offset, own = matrix.distance, matrix.offset, _place_of(matrix, row)
+    earlier, later = matrix.live[:own], matrix.live[own + 1 : matrix.used[0]]
+    for i in range(earlier.size):  # Down a column, each cell is a cache miss.
+        prefetch(distance, offset[index(earlier[min(i + _AHEAD, own - 1)])] + row)
+        loaded[i] = distance[index(offset[index(earlier[i])] + row)]
+    rest, first = loaded[own + 1 :], offset[row]
+    for i in range(later.size):
+        rest[i] = distance[index(first + later[i])]
+    return own
 
 
 @step
 def load(matrix: Matrix, a: int, b: int) -> float:
     """Load the distances of rows `a < b`, and return the least of them to any third row."""
-    count, least = matrix.used[0], NEVER
-    for place in range(count):
-        ahead = matrix.live[min(place + _AHEAD, count - 1)]
-        if ahead < b:  # Down a column, each cell is a cache miss.
-            prefetch(matrix.distance, matrix.offset[ahead] + b)
-            prefetch(matrix.distance, cell(matrix, ahead, a))
-        row = matrix.live[place]
-        if row != a and row != b:
-            from_a = matrix.loaded[0, place] = matrix.distance[cell(matrix, row, a)]
-            from_b = matrix.loaded[1, place] = matrix.distance[cell(matrix, row, b)]
-            least = min(least, as_bits(from_a), as_bits(from_b))
-    return np.inf if least == NEVER else from_bits(least)
+    from_a, from_b, least = matrix.loaded[0], matrix.loaded[1], as_bits(np.inf)
+    for place in (_load_row(matrix, a, from_a), _load_row(matrix, b, from_b)):
+        from_a[place] = from_b[place] = np.inf
+    for i in range(matrix.used[0]):
+        least = min(least, as_bits(from_a[i]), as_bits(from_b[i]))
+    return from_bits(least)
+
+
+@step
+def _work_out(matrix: Matrix, rule: Rule, a: int, b: int) -> None:
+    """Replace the loaded distances of row `a` by those of its union with row `b`."""
+    new, from_b, live, size = matrix.loaded[0], matrix.loaded[1], matrix.live, matrix.size
+    between, size_a, size_b = matrix.distance[matrix.offset[a] + b], size[a], size[b]
+    if rule.linkage == DINF:
+        for column in range(matrix.points.shape[1]):
+            own, other = size_a * matrix.points[a, column], size_b * matrix.points[b, column]
+            matrix.points[a, column] = mean_of(own + other, abs(own) + abs(other), size_a + size_b)
+        for i in range(matrix.used[0]):
+            new[i] = box_distance(matrix.points, a, live[i], matrix.unit)
+    # With the linkage fixed, each of these loops vectorises.
+    elif rule.linkage == WARD:
+        for i in range(matrix.used[0]):
+            third = size[index(live[i])]
+            new[i] = merged_distance(wide(WARD), new[i], from_b[i], between, size_a, size_b, third)
+    else:
+        for i in range(matrix.used[0]):
+            new[i] = merged_distance(rule.linkage, new[i], from_b[i], between, size_a, size_b, 0.0)
 
 
 @step
 def merge(matrix: Matrix, rule: Rule, a: int, b: int) -> float:
     """Merge the loaded rows `a < b` into `a`, and return its least distance to another row."""
-    between = matrix.distance[matrix.offset[a] + b]
-    size_a, size_b = matrix.size[a], matrix.size[b]
-    for column in range(matrix.points.shape[1]):
-        total = size_a * matrix.points[a, column] + size_b * matrix.points[b, column]
-        matrix.points[a, column] = total / (size_a + size_b)
-    kept, earlier, later = 0, NEVER, NEVER
-    for place in range(matrix.used[0]):
-        row = matrix.live[place]
-        matrix.live[kept] = row
-        kept += row != b
-        if row == a or row == b:  # noqa: SIM109
-            continue
-        if rule.linkage == DINF:
-            distance = box_distance(matrix.points, a, row, matrix.unit)
-        else:
-            from_a, from_b = matrix.loaded[0, place], matrix.loaded[1, place]
-            distance = merged_distance(
-                rule.linkage, from_a, from_b, between, size_a, size_b, matrix.size[row]
-            )
-        matrix.distance[cell(matrix, row, a)] = distance
-        bits = as_bits(distance)
-        if row > a:
-            later = min(later, bits)
-        else:
-            earlier = min(earlier, bits)
-            if bits < matrix.bound[row] < NEVER:
-                matrix.bound[row] = bits
+    distance, offset, bound = matrix.distance, matrix.offset, matrix.bound
+    between, used = distance[offset[a] + b], matrix.used[0]
+    _work_out(matrix, rule, a, b)
+    own, other, new = _place_of(matrix, a), _place_of(matrix, b), matrix.loaded[0]
+    new[other], least = between, NEVER  # The pair's own cell stays, so that this can be undone.
+    for i in range(own):
+        row, least = index(matrix.live[i]), min(least, as_bits(new[i]))
+        distance[index(offset[row] + a)] = new[i]
+        if new[i] < bound[row]:
+            bound[row], matrix.nearest[row] = new[i], a
+    later, rest, first = matrix.live[own + 1 : used], new[own + 1 : used], offset[a]
+    for i in range(later.size):
+        distance[index(first + later[i])] = rest[i]
+    new[other] = from_bits(NEVER)
+    nearest, place = _least(rest, matrix.shown[: later.size])
+    bound[a], matrix.nearest[a], matrix.gone[b] = from_bits(nearest), later[place], NEVER
+    behind = matrix.live[other:used]
+    for i in range(behind.size - 1):
+        behind[i] = behind[i + 1]
     height = height_of(rule, between)
     if rule.linkage == DINF:  # A box only grows.
         height = max(height, matrix.height[a], matrix.height[b])
-    matrix.used[0], matrix.size[a], matrix.height[a] = kept, size_a + size_b, height
-    matrix.bound[a], matrix.bound[b], matrix.gone[b] = later, NEVER, NEVER
-    return np.inf if kept == 1 else from_bits(min(earlier, later))
+    matrix.used[0], matrix.height[a] = used - 1, height
+    matrix.size[a] += matrix.size[b]
+    return np.inf if used == 2 else from_bits(min(least, nearest))

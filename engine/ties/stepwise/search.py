@@ -19,10 +19,8 @@ from dendrograph.engine.ties.random_breaks import list_tied
 from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth
 from dendrograph.engine.ties.stepwise.matrix import (
     Matrix,
-    as_bits,
     cell,
     closest_row,
-    from_bits,
     load,
     merge,
 )
@@ -102,7 +100,7 @@ def _advance(
         depth = number[DEPTH]
         frame = state.frame[depth]
         if frame[STOP] == frame[FIRST] and matrix.used[0] > 1:
-            top = level_top(rule, from_bits(matrix.bound[closest_row(matrix)]))
+            top = level_top(rule, matrix.bound[closest_row(matrix)])
             frame[STOP] = list_tied(matrix, top, state.pairs, frame[FIRST])
             if frame[STOP] < 0:
                 raise OutOfRoomError
@@ -149,7 +147,7 @@ def _save(matrix: Matrix, saved: Floats, used: int, a: int) -> int:
         raise OutOfRoomError
     for place in range(count):
         saved[used + place] = matrix.loaded[0, place]
-        saved[used + count + place] = from_bits(matrix.bound[matrix.live[place]])
+        saved[used + count + place] = matrix.bound[matrix.live[place]]
     used += 2 * count
     for column in range(columns):
         saved[used + column] = matrix.points[a, column]
@@ -172,7 +170,7 @@ def _restore(matrix: Matrix, saved: Floats, used: int, a: int, b: int) -> int:
     live[place], matrix.gone[b], matrix.used[0] = b, 0, count
     for place in range(count):
         row = live[place]
-        matrix.bound[row] = as_bits(saved[used + count + place])
+        matrix.bound[row] = saved[used + count + place]
         if row != a and row != b:
             matrix.distance[cell(matrix, row, a)] = saved[used + place]
     return int(used)

@@ -1,6 +1,5 @@
 """Every ending of a tie, as the partitions of its clusters into groups that cannot merge."""
 
-
 from dendrograph.engine.compiled import lowest_bit, step, wide
 from dendrograph.engine.ties.linkage import SINGLE, Rule
 from dendrograph.engine.ties.sweep.clusters import Clusters
