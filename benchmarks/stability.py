@@ -55,8 +55,8 @@ def bootstraps(path):
     for items, columns, metric, replicates in (
         (30, 100, "euclidean", 1_000),
         (300, 100, "euclidean", 1_000),
-        (300, 166, "jaccard", 1_000),
-        (3_000, 100, "euclidean", 100),
+        (300, 166, "jaccard", 500),
+        (3_000, 100, "euclidean", 50),
     ):
         values = table(items, columns, metric)
         repeats = 1 if items > 300 else 3

@@ -12,7 +12,7 @@ from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.ties.linkage import Rule, height_of, level_top, merged_distance
 from dendrograph.engine.ties.stepwise.matrix import NEVER, as_bits, from_bits
 
-MAX_ITEMS = 4_000
+MAX_ITEMS = 1_500
 
 
 def untied(labels: tuple[str, ...], distances: Floats, rule: Rule) -> Dendrogram | None:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Bits, Floats, Ints
-from dendrograph.engine.compiled import kernel
-from dendrograph.engine.core.cluster_table import bit_items
+from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.trees.intervals import mean_interval
 
@@ -60,13 +59,28 @@ def consensus_matrix(samples: Sequence[Subsample], items: int, groups: int) -> F
 
 def pair_shares(sample: Subsample, bits: Bits, groups: int) -> Floats:
     """Return the share of each cluster's drawn pairs that lie in one group; NaN if it has none."""
-    group = np.full(64 * bits.shape[1], -1)
-    group[sample.items] = sample.groups(groups)
-    shares = np.full(len(bits), np.nan)
-    for row, cluster in enumerate(bits):
-        sizes = np.bincount(group[bit_items(cluster)] + 1)[1:]
-        if (drawn := sizes.sum()) > 1:
-            shares[row] = sizes @ (sizes - 1) / (drawn * (drawn - 1))
+    return _pair_shares(
+        bits, sample.items, np.unique(sample.groups(groups), return_inverse=True)[1]
+    )
+
+
+@step
+def _holds(bits: Bits, row: int, item: int) -> int:
+    return int((bits[row, item >> 6] >> np.uint64(item & 63)) & np.uint64(1))
+
+
+@kernel
+def _pair_shares(bits: Bits, items: Ints, group: Ints) -> Floats:
+    shares, sizes = np.empty(len(bits)), np.empty(items.size, np.int64)
+    for row in range(len(bits)):
+        drawn = together = 0
+        for i in range(items.size):
+            sizes[i] = 0
+        for i in range(items.size):
+            if _holds(bits, row, items[i]):
+                together, drawn = together + sizes[group[i]], drawn + 1
+                sizes[group[i]] += 1
+        shares[row] = 2 * together / (drawn * (drawn - 1)) if drawn > 1 else np.nan
     return shares
 
 
@@ -90,7 +104,7 @@ def _best_jaccard(bits: Bits, items: Ints, parent: Ints, competes: Floats) -> Fl
         for node in range(parent.size):
             hits[node] = 0
         for node, item in enumerate(items):
-            hits[node] = (bits[row, item >> 6] >> np.uint64(item & 63)) & np.uint64(1)
+            hits[node] = _holds(bits, row, item)
         for node in range(parent.size - 1):
             hits[parent[node]] += hits[node]
         members, found = hits[parent.size - 1], 0.0

@@ -25,7 +25,7 @@ Outcome = TypeVar("Outcome")
 _MAY_BE_UNDEFINED = ("correlation", "cosine", "jensenshannon")
 _NOT_NEGATIVE = ("braycurtis", "jensenshannon")
 _ATTEMPTS = 200
-_JOB_PAIRS = 1_000_000  # A job of small replicates computes about this many distances.
+_JOB_TERMS = 100_000_000  # A job of small replicates sums about this many: some 10 ms.
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +170,7 @@ class Draws:
     ) -> list[Outcome]:
         """Draw `count` replicates in batches, and return what `digest` makes of each batch."""
         pairs = self.data.count**2 // 2
-        size = min(max(_JOB_PAIRS // pairs, 1), 25)
+        size = max(_JOB_TERMS // (pairs * (self.data.columns + 50)), 1)
         batches = [range(first, min(first + size, count)) for first in range(0, count, size)]
         work = partial(_batch, self.data, scheme, (self.seed, crc32(name.encode())), digest)
         done = run_jobs(work, batches, f"Resampling: {name}", self.scheduler, job_bytes=24 * pairs)

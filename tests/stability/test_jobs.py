@@ -14,6 +14,7 @@ from distributed import LocalCluster
 import dendrograph as dg
 from dendrograph.loaders import dask_backend
 from dendrograph.loaders.jobs import run_jobs
+from dendrograph.loaders.stability import replicates
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +36,9 @@ def test_local_jobs_come_back_in_order_and_inner_ones_stay_on_their_thread():
 def test_a_cluster_gives_the_local_result(cluster, monkeypatch):
     table = np.random.default_rng(0).integers(3, size=(14, 6))
     run = partial(dg.stability, table, bootstrap=120, noise=0.1, subsample=60, multiscale=30)
-    local, remote = run(), run(scheduler=cluster.scheduler_address)
+    local = run()
+    monkeypatch.setattr(replicates, "_JOB_TERMS", 100_000)
+    remote = run(scheduler=cluster.scheduler_address)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     alone = run()
     for scheme in local.collections:
