@@ -3,6 +3,7 @@
 A benchmark module has `run()`, which yields one `Row` for each job that it times.
 """
 
+import os
 import resource
 import subprocess
 import sys
@@ -23,6 +24,12 @@ class Row(NamedTuple):
     target: str = ""
     met: bool | None = None
     remark: str = ""
+
+
+def real_table(name):
+    """Return the path of a real table, or None without DENDROGRAPH_TEST_DATA."""
+    folder = os.environ.get("DENDROGRAPH_TEST_DATA")
+    return Path(folder, "tables", f"{name}.csv") if folder else None
 
 
 def best_time(work, repeats=3):

@@ -9,12 +9,16 @@ from dendrograph.engine.arrays import Floats
 from dendrograph.engine.trees.intervals import share_interval
 
 _DIGITS = 4
+# Both were set by `benchmarks.calibration`. The repeats are skewed, so Student's 0.975 would hold
+# the truth less than 95% of the time; and some clusters are met far more unevenly than the mean.
+_QUANTILE = 0.99
+_UNEVEN = 5
 
 
 def _t(freedom: float) -> float:
     from scipy.special import stdtrit
 
-    return float(stdtrit(max(freedom, 1), 0.975))
+    return float(stdtrit(max(freedom, 1), _QUANTILE))
 
 
 def repeat_weights(log_counts: Floats, power: float = 1.0) -> Floats:
@@ -73,7 +77,7 @@ def worth_in_draws(values: Floats) -> float:
     """
     mean = values.mean(axis=0)
     between = float(values.var(axis=0, ddof=1).sum())
-    return max(1.0, float((mean * (1 - mean)).sum()) / max(between, 1e-12))
+    return max(1.0, float((mean * (1 - mean)).sum()) / max(between, 1e-12) / _UNEVEN)
 
 
 def frequency_estimates(
