@@ -20,6 +20,12 @@ def common_frequency_rows(
 
     A collection with under two of a cluster's items takes no part, and only says what it lacks.
     """
+    return database.consistently(lambda: _rows(database, queries, names, relaxed))
+
+
+def _rows(
+    database: Database, queries: Sequence[Query], names: Sequence[str] | None, relaxed: bool
+) -> list[Row]:
     unpruned = frequency_rows(database, queries, names, relaxed=False)
     count = len(unpruned) // len(queries)
     rows = [

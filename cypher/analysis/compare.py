@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from dendrograph.cypher.analysis.catalogue import describe
 from dendrograph.cypher.database import Database, Row
 from dendrograph.engine.comparison.distances import robinson_foulds
 from dendrograph.engine.comparison.items import Common, common_items, cut_short
@@ -61,6 +62,8 @@ class Ground:
             raise InputError(f"{name!r} is not among those compared: {listed(self.names)}.")
         if name not in self._runs:
             run = load_run(self.database, name, details=False)
+            if describe(self.database, name)["token"] != self.abouts[name]["token"]:
+                raise InputError(f"{name!r} was replaced since the comparison. Compare again.")
             self._runs[name] = adapted(run, self.common.names[name], self.root_item, self.outgroup)
         return self._runs[name]
 

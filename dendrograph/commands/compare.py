@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from itertools import accumulate
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -23,6 +24,7 @@ from dendrograph.commands.output import (
 from dendrograph.commands.storing import opened
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
+from dendrograph.loaders.tsv import cell_text
 
 if TYPE_CHECKING:
     from dendrograph.api.comparison import Comparison
@@ -32,7 +34,7 @@ app = typer.Typer()
 Row = Mapping[str, Any]
 _FEW_ROWS = 6
 _SIDE_BY_SIDE = 5
-_LONGEST_CELL = 60
+_LONGEST_CELL = 44
 
 
 class Show(StrEnum):
@@ -77,7 +79,7 @@ def compare(
 
     They are compared on their common items, and as splits if any is unrooted.
     """
-    options = {"where": conditions(where), "same": dict(map(_pair, same or ()))}
+    options: dict[str, Any] = {"where": conditions(where), "same": dict(map(_pair, same or ()))}
     with opened(uri) as graph:
         found = graph.compare(*names or (), same_items=same_items, **options)
         if show is None and form is Format.table:
@@ -188,7 +190,10 @@ def _cell(value: Any, interval: list[float] | None) -> Any:
         return f"below {interval[1]:.3g}"
     if interval:
         return f"~{value:.3g} [{interval[0]:.3g}, {interval[1]:.3g}]"
-    if isinstance(value, str | list) and len(text := brief(value)) > _LONGEST_CELL:
-        count = f" ({len(value):,} items)" if isinstance(value, list) else ""
-        return f"{text[: _LONGEST_CELL - 3 - len(count)]}...{count}"
+    if isinstance(value, list):
+        widths = accumulate(len(label) + 2 for label in value)
+        fit = max(1, sum(width <= _LONGEST_CELL for width in widths))
+        return cell_text(value[:fit]) + f" and {len(value) - fit:,} more" * (fit < len(value))
+    if isinstance(value, str) and len(value) > 2 * _LONGEST_CELL:
+        return f"{value[:_LONGEST_CELL]}..."
     return value

@@ -61,5 +61,5 @@ def recipe(
         return
     used = [column for column in columns if any(row[column] not in (None, []) for row in rows)]
     print_table([{c: None if row[c] == [] else row[c] for c in used} for row in rows], used)
-    if any(column.endswith(("high", "margin")) for column in used):
+    if any(column.endswith("high") for column in used):
         say("Rows with bounds are estimates (95% intervals), or lie below a collection's floor.")

@@ -16,7 +16,7 @@ def rivals(bits: Bits, items: int, majority: Floats) -> Ints:
     """
     found = np.full(majority.shape, -1, np.int32)
     held = majority > 0
-    contested = held.any(axis=1) & ~held.all(axis=1)
+    contested = np.asarray(held.any(axis=1) & ~held.all(axis=1))
     with task("Finding conflicts", int((contested[:, None] & ~held).sum())) as advance:
         for column in range(majority.shape[1]):
             own = np.flatnonzero(contested & held[:, column])

@@ -14,7 +14,7 @@ from dendrograph.engine.trees.intervals import mean_interval
 if TYPE_CHECKING:
     from dendrograph.engine.core.collection import Collection
 
-LEAST_FREQUENCY = 0.1  # MrBayes's default, for the spread.
+LEAST_FREQUENCY = 0.1 - 1e-12  # MrBayes's default, for the spread.
 _UNIT = 2.0**32
 
 
@@ -69,24 +69,24 @@ def _errors(sample: Collection, rows: Ints, f: Floats, most: int) -> Floats:
 
 def spreads(table: Joined) -> Floats:
     """Return the `spread` of each pair of collections."""
-    cells = _common_cells(table)
+    cells = _cells(table)
     count = cells.shape[2]
     found = np.full((count, count, 3), [0, np.nan, np.nan])
-    common = _common(cells[0])
+    common = cells >= LEAST_FREQUENCY
     inexact = (cells[2] > cells[1]).any(axis=0)
     for a in range(count - 1):
         rest = slice(a + 1, count)
-        counted = common[:, a, None] | common[:, rest]
-        divisor = 2**0.5 * np.maximum(counted.sum(axis=0), 1)
-        gaps = [np.abs(cells[0, :, rest] - cells[0, :, a, None])]
-        if inexact.any():
+        counted = common[:, :, a, None] | common[:, :, rest]
+        gap = np.abs(cells[0, :, rest] - cells[0, :, a, None])
+        found[a, rest, 0] = (gap * counted[0]).sum(axis=0) / np.maximum(counted[0].sum(axis=0), 1)
+        if inexact[a:].any():
             (low, high), (lows, highs) = cells[1:, :, a, None], cells[1:, :, rest]
-            gaps.append(np.maximum(np.maximum(lows - high, low - highs), 0))
-            gaps.append(np.maximum(highs - low, high - lows))
-        for part, gap in enumerate(gaps):
-            found[a, rest, part] = found[rest, a, part] = (gap * counted).sum(axis=0) / divisor
+            least = np.maximum(np.maximum(lows - high, low - highs), 0)
+            most = np.maximum(highs - low, high - lows)
+            found[a, rest, 1:] = _mean_bounds(least, most, counted[1], counted[2]).T
+        found[rest, a] = found[a, rest]
     found[~(inexact | inexact[:, None]), 1:] = np.nan
-    return found
+    return found / 2**0.5
 
 
 def spread(table: Joined) -> Floats:
@@ -94,23 +94,32 @@ def spread(table: Joined) -> Floats:
 
     Its bounds are those that the intervals and floors of the frequencies allow.
     """
-    value, low, high = _common_cells(table)
-    if not value.size:
-        return np.array([0, np.nan, np.nan])
+    value, low, high = cells = _cells(table)
+    counted, sure, possible = (cells >= LEAST_FREQUENCY).any(axis=2)
     deviation = value.std(axis=1, ddof=1)
+    mean = deviation[counted].sum() / max(counted.sum(), 1)
+    if (low == high).all():
+        return np.array([mean, np.nan, np.nan])
     # A standard deviation moves by no more than the length of the change in its values.
-    reach = (
-        np.linalg.norm(np.maximum(value - low, high - value), axis=1) / (value.shape[1] - 1) ** 0.5
-    )
-    bounds = np.maximum(deviation - reach, 0).mean(), (deviation + reach).mean()
-    return np.array([deviation.mean(), *(bounds if reach.any() else (np.nan, np.nan))])
+    change = np.linalg.norm(np.maximum(value - low, high - value), axis=1)
+    reach = change / (value.shape[1] - 1) ** 0.5
+    bounds = _mean_bounds(np.maximum(deviation - reach, 0), deviation + reach, sure, possible)
+    return np.array([mean, *bounds])
 
 
-def _common(frequency: Floats) -> Bools:
-    return frequency >= LEAST_FREQUENCY - 1e-12
+def _mean_bounds(low: Floats, high: Floats, sure: Bools, possible: Bools) -> Floats:
+    """Bound the mean of each column over its `sure` rows and any choice of its `possible` ones."""
+
+    def least(values: Floats) -> Floats:
+        ordered = np.sort(np.where(possible & ~sure, values, np.inf), axis=0)
+        sums = np.cumsum(np.concatenate([[(values * sure).sum(axis=0)], ordered]), axis=0)
+        counts = np.add.outer(np.arange(len(sums)), sure.sum(axis=0))
+        return np.asarray((sums / np.maximum(counts, 1)).min(axis=0))
+
+    return np.array([least(low), np.abs(least(-high))])
 
 
-def _common_cells(table: Joined) -> Floats:
-    """The value and bounds of the clusters that are common somewhere. Below a floor it is 0."""
-    rows = _common(table.frequency).any(axis=1)
+def _cells(table: Joined) -> Floats:
+    """The value and bounds of the clusters that may be common somewhere. Below a floor it is 0."""
+    rows = (table.bounds[1] >= LEAST_FREQUENCY).any(axis=1)
     return np.stack([np.nan_to_num(table.frequency[rows]), *(side[rows] for side in table.bounds)])

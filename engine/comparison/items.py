@@ -61,7 +61,7 @@ def common_items(
 def cut_short(common: Common) -> dict[str, str]:
     """Return the unmatched labels that are the beginning of just one other, with that one."""
     holders: dict[str, set[str]] = {}
-    written = {}
+    written: dict[str, str] = {}
     for name, labels in common.left_out.items():
         for label in labels:
             holders.setdefault(spelling(label), set()).add(name)

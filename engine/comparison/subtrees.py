@@ -87,7 +87,7 @@ def scored_in(run: Run, within: Run, most: int | None = None) -> list[Row]:
         members = table.members(row)
         if text is None and 2 * len(members) > items:
             members = sorted(set(table.labels).difference(members))
-        answer = {"members": members, "subtree": text, "own_f_s": float(table.frequency[row])}
+        answer: Row = {"members": members, "subtree": text, "own_f_s": float(table.frequency[row])}
         fields = frequency_fields(as_frequencies(scores))
         if not np.isnan(table.low[row]):
             answer["own_f_s_interval"] = [float(table.low[row]), float(table.high[row])]

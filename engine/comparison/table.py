@@ -14,7 +14,7 @@ from dendrograph.engine.core.cluster_table import bit_items, item_bits
 from dendrograph.engine.errors import LimitError
 from dendrograph.engine.trees.intervals import share_interval
 
-MOST_CELLS = 30_000_000  # Clusters times collections.
+MOST_CELLS = 20_000_000  # Clusters times collections.
 MAJORITY = 0.5 + 1e-12
 
 

@@ -7,5 +7,5 @@ WITH alike, alike[0] AS first
 RETURN [(first)-[has:HAS_ITEM]->(item) WHERE has.dropped IS NULL | item.label] AS labels,
   [c IN alike | c {
     .name, .kind, .exact, .floor, .sample, .total, .complete, .rooted, .root_item, .outgroup,
-    .row_numbers, .checksum, .sheet, .transpose
+    .token, .row_numbers, .checksum, .sheet, .transpose
   }] AS abouts
