@@ -18,6 +18,7 @@ _HOMES = {
     "representatives": "api.representatives",
     "connect": "api.graph",
     "Graph": "api.graph",
+    "recipes": "api.recipes",
     "import_trees": "api.trees",
     "families": "api.families",
     "stability": "api.stability",
@@ -26,6 +27,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return import_module("dendrograph.plots")
     if name not in _HOMES:
         raise AttributeError(f"module 'dendrograph' has no attribute {name!r}")
     return getattr(import_module(f"dendrograph.{_HOMES[name]}"), name)
