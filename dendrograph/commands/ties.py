@@ -66,9 +66,11 @@ def ties(
         **table,
     )
     where = name, study, replace, uri, store_all
-    # Otherwise the answer does not wait for the server.
-    checked = not no_store and (name or uri or store_all or form is Format.json)
-    stored_as = storing.stored_name(result, *where) if checked else name or result.name
+    stored_as = name or result.name
+    if not no_store and (name or uri or store_all or form is Format.json):
+        stored_as = storing.stored_name(result, *where)
+    elif not no_store:  # Nothing can clash, so the answer need not wait for the server.
+        storing.outlast_reader()
     if newick:
         result.export(newick, "newick")
     if newick != "-":
