@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from dendrograph.api.comparison import Comparison
 from dendrograph.api.graph import Graph, connect
 from dendrograph.api.result import Result
+from dendrograph.api.stability import Stability
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders.outputs import PAGES, writable
 from dendrograph.loaders.text import FilePath
@@ -61,5 +62,6 @@ def write_report(
                 page.describe(each.result(name))
         elif isinstance(each, Result):
             page.add_result(each)
-            page.describe(each)
+            for part in each.collections.values() if isinstance(each, Stability) else [each]:
+                page.describe(part)
     path.write_text(page.html(), "utf-8")

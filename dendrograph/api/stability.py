@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from html import escape
 from typing import TYPE_CHECKING, Any
 
 from dendrograph.api.result import Result
 from dendrograph.engine.errors import InputError
+from dendrograph.engine.families.rows import briefly
 from dendrograph.engine.stability.subsamples import consensus_matrix
 from dendrograph.loaders.stability.options import StabilityOptions
 from dendrograph.loaders.stability.run import Analysis, analyse
@@ -15,6 +17,8 @@ from dendrograph.loaders.ties.run import TieOptions
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_SHOWN_CLUSTERS = 10
 
 
 class Stability(Result):
@@ -105,6 +109,21 @@ class Stability(Result):
 
         matrix = consensus_matrix(self.analysis.subsamples, len(self.items), groups)
         return DataFrame(matrix, index=self.items, columns=self.items, copy=False)
+
+    def _repr_html_(self) -> str:
+        rows = self.support().query("in_reference")
+        wanted = ("members", "ties_f_s", "f_s", "au", "jaccard")
+        shown = [key for key in rows if key.removesuffix("_interval") in wanted]
+        largest = rows.nlargest(_SHOWN_CLUSTERS + 1, "size")[shown][1:].map(_brief)
+        lines = [f"<p><b>{escape(self.name)}</b>: the largest clusters of the reference.</p>"]
+        lines += [f"<p>{escape(note)}</p>" for note in self.notes]
+        return "\n".join([*lines, largest.to_html(index=False, na_rep="", border=0)])
+
+
+def _brief(value: Any) -> Any:
+    if isinstance(value, list) and isinstance(value[0], float):
+        return "95%: {:.3g} to {:.3g}".format(*value)
+    return briefly(value)
 
 
 def stability(

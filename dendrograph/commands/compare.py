@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from dendrograph.commands import plotting
 from dendrograph.commands.choosing import WhereOption, conditions
-from dendrograph.commands.options import FormatOption, Uri
+from dendrograph.commands.options import FormatOption, Plot, Uri
 from dendrograph.commands.output import (
     SHOWN_ROWS,
     Format,
@@ -72,6 +73,8 @@ def compare(
         list[str] | None,
         Option("--same", metavar="OLD=NEW", help="Read one label as another; may repeat."),
     ] = None,
+    plot: Plot = None,
+    rows: plotting.Rows = None,
     uri: Uri = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -88,6 +91,7 @@ def compare(
             print_json(found.report())
         else:
             _print_part(found, show or Show.differences, form)
+        plotting.draw(found, plot, rows=rows)
     for message in found.notes:
         note(message)
 

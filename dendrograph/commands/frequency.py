@@ -7,8 +7,9 @@ import typer
 from typer import Argument, Option
 
 import dendrograph
+from dendrograph.commands import plotting
 from dendrograph.commands.choosing import WhereOption, Within, conditions
-from dendrograph.commands.options import Uri
+from dendrograph.commands.options import Plot, Uri
 from dendrograph.commands.output import Format, brief, emit, print_table, say
 from dendrograph.commands.storing import opened
 from dendrograph.commands.trees import BurnIn, Outgroup, Rooted
@@ -44,6 +45,7 @@ def frequency(
     burn_in: BurnIn = 0,
     rooted: Rooted = None,
     outgroup: Outgroup = None,
+    plot: Plot = None,
     uri: Uri = None,
     form: Annotated[
         Format | None,
@@ -57,6 +59,7 @@ def frequency(
     f_g is the share of dendrograms that hold this very subtree, and f_s the share that hold its
     set of items. f_rg and f_rs are the mean Jaccard index of the nearest subtree and set.
     """
+    plotting.check(plot)
     from dendrograph.engine.query import parse_cluster
     from dendrograph.loaders.cluster_lists import read_clusters
 
@@ -87,6 +90,7 @@ def frequency(
                 *queries, within=within or None, where=conditions(where), common_items=common_items
             )
     print_frequencies(rows, form or (Format.tsv if trees else Format.table))
+    plotting.draw(rows, plot)
 
 
 def print_frequencies(rows: list[dict[str, Any]], form: Format) -> None:

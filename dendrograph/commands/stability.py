@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from dendrograph.commands import tie_options
+from dendrograph.commands import plotting, tie_options
 from dendrograph.commands.options import (
     FormatOption,
     Name,
     NoStore,
+    Plot,
     Replace,
     Scheduler,
     Seed,
@@ -87,6 +88,9 @@ def stability(
     weighting: tie_options.Weighting = "distinct",
     seed: Seed = 0,
     scheduler: Scheduler = None,
+    plot: Plot = None,
+    support: plotting.Support = "f_s",
+    rows: plotting.Rows = None,
     name: Name = None,
     study: Study = "default",
     no_store: NoStore = False,
@@ -97,6 +101,7 @@ def stability(
     table: dict[str, Any],
 ) -> None:
     """See which clusters survive resampling, noise and the choice of method."""
+    plotting.check(plot)
     from dendrograph.api import stability as api
 
     if consensus_matrix and not groups:
@@ -139,6 +144,7 @@ def stability(
         note(message)
     if consensus_matrix and groups:
         _write_matrix(result, groups, consensus_matrix)
+    plotting.draw(result, plot, support, rows)
     if not no_store:
         for scheme, each in collections.items():
             store(each, asked[scheme], study, replace, uri)

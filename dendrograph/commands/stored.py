@@ -6,7 +6,8 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands.options import FormatOption, Uri
+from dendrograph.commands import plotting
+from dendrograph.commands.options import FormatOption, Plot, Uri
 from dendrograph.commands.output import (
     SHOWN_ROWS,
     Format,
@@ -42,10 +43,20 @@ def list_(uri: Uri = None, form: FormatOption = Format.table) -> None:
 
 
 @app.command()
-def show(name: Collection, uri: Uri = None, form: FormatOption = Format.table) -> None:
+def show(
+    name: Collection,
+    plot: Plot = None,
+    support: plotting.Support = "f_s",
+    drawn_rows: plotting.Rows = None,
+    uri: Uri = None,
+    form: FormatOption = Format.table,
+) -> None:
     """Show how a collection was made, what it holds, and the ties that make clusters uncertain."""
+    plotting.check(plot)
     with opened(uri) as graph:
         about = graph.show(name, _TIED_MEMBERS if form is Format.table else None)
+        if plot:
+            plotting.draw(graph.load(name), plot, support, drawn_rows)
     if form is Format.json:
         print_json(about)
     elif form is Format.tsv:
@@ -64,11 +75,17 @@ def clusters(
     most: Annotated[
         int | None, Option("--top", metavar="N", min=1, help="Only the N commonest.")
     ] = None,
+    plot: Plot = None,
+    support: plotting.Support = "f_s",
+    drawn_rows: plotting.Rows = None,
     uri: Uri = None,
     form: FormatOption = Format.table,
 ) -> None:
     """List a collection's clusters by frequency."""
+    plotting.check(plot)
     with opened(uri) as graph:
+        if plot:
+            plotting.draw(graph.load(name), plot, support, drawn_rows)
         if form is not Format.table:
             emit(graph.cluster_rows(name, contrasts, most), form)
             return

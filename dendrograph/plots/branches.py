@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 
 from dendrograph.engine.arrays import Bools, Floats
 from dendrograph.engine.errors import InputError
+from dendrograph.engine.families.reduction import members_of
 from dendrograph.engine.pictures.layout import Layout, levels, summed_up
 from dendrograph.plots import style
 
@@ -84,23 +85,24 @@ def draw_branches(
         np.c_[x[stems], y[stems], x[parent[stems]], y[stems]],
         np.c_[x[bars], low[bars], x[bars], high[bars]],
     ]
-    nodes = np.r_[stems, bars]
-    turn = np.argsort(marked[nodes], kind="stable")
-    ax.add_collection(
-        LineCollection(
-            list(ends[turn].reshape(-1, 2, 2)),
-            colors=colour[nodes[turn]],
-            linewidths=width[nodes[turn]],
-            capstyle="round",
-            clip_on=False,
-        )
-    )
+    _draw_lines(ax, ends, np.c_[marked, width, colour][np.r_[stems, bars]])
     short = np.flatnonzero(tips > ax.get_xlim()[0] + 1e-6 * np.ptp(x))
     ax.hlines(short, ax.get_xlim()[0], tips[short], style.PALE, ":", linewidth=0.5)
     _label_rows(ax, layout, mirrored)
     if not mirrored:
         ax.invert_xaxis()
     return x
+
+
+def _draw_lines(ax: Axes, ends: Floats, looks: Floats) -> None:
+    """Draw lines of one look (marked, width, colour) as one path, which keeps a file small."""
+    distinct, look = np.unique(looks, axis=0, return_inverse=True)
+    broken = np.c_[ends, np.full((len(ends), 2), np.nan)]
+    paths = [broken[lines].reshape(-1, 2) for lines in members_of(look)]
+    colours, widths = distinct[:, 2:], distinct[:, 1]
+    ax.add_collection(
+        LineCollection(paths, colors=colours, linewidths=widths, capstyle="round", clip_on=False)
+    )
 
 
 def _height_axis(ax: Axes, layout: Layout, scale: Scale, measure: str) -> Floats:

@@ -10,9 +10,8 @@ from pandas import DataFrame
 
 from dendrograph.api.result import Result
 from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.errors import InputError
 from dendrograph.engine.pictures import cooccurrence as engine
-from dendrograph.engine.pictures.layout import lay_out
-from dendrograph.engine.trees.consensus import representative
 from dendrograph.engine.trees.intervals import share_interval
 from dendrograph.plots import style
 
@@ -44,21 +43,23 @@ def cooccurrence(
     ([1.0, 1.0, 1.0, 1.0], 'Each dendrogram cut into at most 3 groups')
     """
     if isinstance(found, Result):
-        tree, labels = representative(found.run), found.items
-        order = lay_out(tree, len(labels), np.zeros(tree.parent.size)).order
+        labels = found.items
         groups = max(2, round(len(labels) ** 0.5)) if groups is None else groups
-        items, shares, draws = engine.cooccurrence(found.run, order, groups, height)
+        items, shares, draws = engine.cooccurrence(found.run, groups, height)
         cut = f"into at most {groups:,} groups" if height is None else f"at height {height:g}"
         title, key = f"Each dendrogram cut {cut}", "Share of dendrograms that join the pair"
         key += sampling_error(draws)
     else:
         labels = tuple(map(str, found.index))
-        items = engine.thinned(engine.block_order(found.to_numpy(float)))
+        if found.shape[0] != found.shape[1] or len(found) < 2:
+            raise InputError("A heat map needs a square table, with a row and a column an item.")
+        items = engine.thinned(np.arange(len(found)))
         shares = found.to_numpy(float)[np.ix_(items, items)]
         title, key = "Consensus matrix", "Share of replicates that join the pair (an estimate)"
     ax = style.axes(ax, *matrix_size(labels))
-    draw_matrix(ax, shares, 1, key)
-    name_items(ax, labels, items, title, "in the order of the tree")
+    order = engine.block_order(shares)
+    draw_matrix(ax, shares[np.ix_(order, order)], 1, key)
+    name_items(ax, labels, items[order], title, "in blocks")
     return ax
 
 
@@ -72,9 +73,9 @@ def sampling_error(draws: float) -> str:
 def matrix_size(labels: Sequence[str]) -> tuple[float, float]:
     """Return the inches that a heat map of these items needs."""
     if len(labels) > NAMED_ROWS:
-        return 5.8, 5.0
+        return 6.2, 5.0
     side = max(3.0, 1.1 * style.ROW * len(labels))
-    return side + 1.7 + style.label_inches(labels), side + 1.0
+    return side + 2.1 + style.label_inches(labels), side + 1.0
 
 
 def draw_matrix(ax: Axes, values: Floats, top: float, key: str) -> AxesImage:

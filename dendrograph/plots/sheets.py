@@ -30,7 +30,12 @@ _DPI = 200
 _MOST_PIXELS = 30_000
 _SMALL = (4.6, 3.7)
 # Text stays text, so that an editor can change it, and equal pictures give equal files.
-_FILES: Any = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "dendrograph"}
+_FILES: Any = {
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "dendrograph",
+    "savefig.bbox": "standard",
+}
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}, "png": {}}
 
 
@@ -70,13 +75,14 @@ def save(subject: Any, out: FilePath, *, support: str = "f_s", rows: int | None 
     path.write_bytes(rendered(figure, path.suffix[1:].lower()))
 
 
-def rendered(figure: Figure, form: str) -> bytes:
-    """Return a figure as a file's content."""
+def rendered(figure: Figure, form: str, trim: bool = True) -> bytes:
+    """Return a figure as a file's content; with `trim`, of just the size that holds everything."""
     content = io.BytesIO()
     dpi = min(_DPI, _MOST_PIXELS / max(figure.get_size_inches()))
     with rc_context(_FILES), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        figure.savefig(content, format=form, dpi=dpi, metadata=_UNDATED[form])
+        box = "tight" if trim else None
+        figure.savefig(content, format=form, dpi=dpi, bbox_inches=box, metadata=_UNDATED[form])
     if form != "svg" and any("Glyph" in str(warning.message) for warning in caught):
         note("The font lacks some characters of the labels. An SVG file shows them.")
     return content.getvalue()
@@ -165,6 +171,8 @@ def _panels(subject: Any, support: str, rows: int) -> list[list[Panel]]:
         ]
         sized = [partial(contrasts.frequency_by_size, subject, contrast=name) for name in CONTRASTS]
         return in_pairs([Panel(draw) for draw in counts + sized])
+    if isinstance(subject, list):
+        subject = DataFrame(subject)
     if isinstance(subject, DataFrame) and "representative" in subject:
         size = tables.bars_size(subject["group"].nunique())
         return [[Panel(partial(tables.group_sizes, subject), size)]]

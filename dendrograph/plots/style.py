@@ -125,7 +125,7 @@ def draw_dots(ax: Axes, dots: Floats, most: float, colour: str = BLUE, marker: s
             facecolors="none" if hollow else colour,
             edgecolors=colour,
             linewidths=0.6 * hollow,
-            alpha=0.7,
+            alpha=0.9 if hollow else 0.7,
             zorder=3,
             rasterized=len(dots) > 500,
         )

@@ -23,7 +23,7 @@ from dendrograph.report.figures import Picture, picture
 MOST_COLUMNS = 8
 _EVERY_ITEM = 160
 _FOLDED_ROWS = 100
-_CAPTION = (
+TREE_CAPTION = (
     "Coloured branches are not certain. A row in italics holds several items: a triangle is a "
     "folded subtree with nothing uncertain inside, and other such rows are drawn finely."
 )
@@ -141,7 +141,7 @@ def _drawn(result: Result, found: Support, support: str) -> _Drawn:
         made.append((ax, *draw_support(ax, result, found, support, rows)))
 
     figure = sheet([[Panel(draw, tree_size(result.items, rows))]])
-    image = picture(figure, "dendrogram", _CAPTION)
+    image = picture(figure, "dendrogram", TREE_CAPTION)
     ax, layout, x = made[0]
     to_page = ax.transData + figure.transFigure.inverted()
 

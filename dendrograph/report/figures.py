@@ -1,7 +1,9 @@
 """Pictures as parts of a page."""
 
 from base64 import b64encode
+from io import BytesIO
 from typing import NamedTuple
+from xml.etree.ElementTree import iterparse
 
 from matplotlib.figure import Figure
 
@@ -19,7 +21,10 @@ class Picture(NamedTuple):
 
 
 def picture(drawing: Panel | Figure, name: str, caption: str) -> Picture:
-    figure = sheet([[drawing]]) if isinstance(drawing, Panel) else drawing
-    source = f"data:image/svg+xml;base64,{b64encode(rendered(figure, 'svg')).decode()}"
-    width, height = (72 * figure.get_size_inches()).round(1).tolist()
+    """Draw a panel, or take a figure at its exact size, so that marks can be laid over it."""
+    trim = isinstance(drawing, Panel)
+    svg = rendered(sheet([[drawing]]) if isinstance(drawing, Panel) else drawing, "svg", trim)
+    _, root = next(iterparse(BytesIO(svg), ["start"]))
+    width, height = map(float, root.attrib["viewBox"].split()[2:])
+    source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
     return Picture(source, width, height, name, caption)

@@ -24,7 +24,7 @@ _WELL_SUPPORTED = 0.95
 def collection_findings(run: Run, found: Support) -> list[Finding]:
     """Say how many dendrograms there are, what holds, what does not, and how sure that is."""
     table, items = run.clusters, len(run.labels)
-    bits, scores = node_bits(found.tree), found.scores[items:, S]
+    bits, scores = node_bits(found.tree)[:-1], found.scores[items:-1, S]  # Less the root.
     rows = table.find_all(bits)
     certain = (rows >= 0) & table.certain[rows]
     size = np.bitwise_count(bits).sum(axis=1, dtype=np.int64)
@@ -37,15 +37,17 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
             return ""
         fork = int(balance.argmax())
         members = some([run.labels[item] for item in bit_items(bits[fork]).tolist()])
-        return f" One is that of {members}" + (
-            "." if certain[fork] else f", with f_s {share(*scores[fork])}."
-        )
+        frequency = "" if certain[fork] else f", with f_s {share(*scores[fork])}"
+        return f" An example is the {word} of {members}{frequency}."
 
     sure, doubtful = int(table.certain.sum()), int((~table.certain).sum())
     strong = certain | (scores[:, 0] >= _WELL_SUPPORTED)
-    of_tree = f"of the {counted(size.size, word)} of the dendrogram shown"
+    of_tree = f"of the {counted(size.size, word)} below the root of the dendrogram shown"
     if run.collection.sample and run.kind not in ("ties", "imported"):
-        holds = f"{strong.sum():,} {of_tree} reach a frequency of 0.95." + example(strong)
+        holds = (
+            f"{strong.sum():,} {of_tree} {_are(strong.sum())} at an f_s of 0.95 or more."
+            + example(strong)
+        )
         weak = ~strong
         fails = f"{weak.sum():,} fall short of that" if weak.any() else "None falls short of that"
     else:
@@ -55,10 +57,10 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
         fails = f"Nothing: no {word} depends on which dendrogram you take"
         if doubtful or table.floor:
             verb = _are(doubtful) if run.exact else "may be"
-            fails = f"{counted(doubtful, word)} {verb} in only some, "
-            fails += f"among them {weak.sum():,} {of_tree}"
+            fails = f"{counted(doubtful, word)} {verb} in only some dendrograms. "
+            fails += f"They include {weak.sum():,} {of_tree}"
     if rare := int((scores[:, 0] <= 0.5).sum()):
-        fails += f"; {rare:,} of these {_are(rare)} in no more than half"
+        fails += f"; {rare:,} of these {_are(rare)} in half of the dendrograms or fewer"
     fails += "." + example(weak)
     return [
         ("How many", _count(run)),
@@ -75,8 +77,7 @@ def family_findings(found: Families) -> list[Finding]:
     count = f"{_count(run)} Cutting them at each τ gives {counted(total, 'reduction')}."
     holds = f"{headline(overall.families, items)}: a family shares a clique in every reduction."
     if overall.families:
-        largest = [found.items[item] for item in overall.families[0].items]
-        holds += f" The largest has {counted(len(largest), 'item')}."
+        holds += f" The largest has {len(overall.families[0].items):,} items."
     alone = items - sum(len(family.items) for family in overall.families)
     fewest, most = (pick(r.sizes.size for r in overall.reductions) for pick in (min, max))
     fails = f"{counted(alone, 'item')} {_are(alone)} in no family."
@@ -86,7 +87,7 @@ def family_findings(found: Families) -> list[Finding]:
     if singles:
         ranking = "; ".join(
             f"{row.parameters[0]} ({row.relevance:.2f}"
-            + (")" if row.p_holm is None else f", p = {row.p_holm:.2g}")
+            + (")" if row.p_holm is None else f", p = {row.p_holm:.2g})")
             for row in singles[:_NAMED]
         )
         findings.append(("What decides", f"The most relevant parameters are {ranking}."))

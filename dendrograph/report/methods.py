@@ -1,5 +1,8 @@
 """The paragraph on methods, to paste into a paper."""
 
+import json
+from contextlib import suppress
+
 from dendrograph.api.comparison import Comparison
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Run
@@ -80,11 +83,9 @@ def _clustering(run: Run, rest: dict[str, Setting]) -> str:
 def _counting(run: Run, rest: dict[str, Setting]) -> str:
     rest.pop("weighting", None)
     if run.kind == "ties":
-        how = "counted exactly" if run.dendrograms_interval is None else "counted by estimation"
-        text, among = (
-            f"All distinct dendrograms that the ties allow were {how}.",
-            "distinct dendrograms",
-        )
+        text, among = "All dendrograms that the ties allow were counted.", "distinct dendrograms"
+        if run.dendrograms_interval:
+            text = "The dendrograms that the ties allow were too many to count, and were sampled."
     elif run.kind == "random_ties":
         text, among = "Each tie was broken fairly at random, in repeated runs.", "runs"
     elif "scheme" in rest:
@@ -100,4 +101,7 @@ def _counting(run: Run, rest: dict[str, Setting]) -> str:
 
 
 def _word(value: Setting) -> str:
+    if isinstance(value, str) and value.startswith('["'):  # Names of columns, as JSON.
+        with suppress(ValueError):
+            return ", ".join(map(str, json.loads(value)))
     return ("no", "yes")[value] if isinstance(value, bool) else str(value)

@@ -17,11 +17,17 @@ from dendrograph.plots.matrices import matrix_size
 from dendrograph.plots.sheets import Panel
 from dendrograph.plots.trees import shown_support
 from dendrograph.report import findings
-from dendrograph.report.explorer import Explorer, collection_explorer, comparison_explorer
+from dendrograph.report.explorer import (
+    TREE_CAPTION,
+    Explorer,
+    collection_explorer,
+    comparison_explorer,
+)
 from dendrograph.report.figures import Picture, picture
 
 _TABLE_ROWS = 500
 _CAPTIONS = {
+    "dendrogram": TREE_CAPTION,
     "face-to-face": "The most representative dendrogram, and the one that differs most from it.",
     "two-collections": "The most representative dendrograms of the first two collections.",
     "cooccurrence": "Dark blocks are groups. A paler cell is a pair that is not always joined.",
@@ -62,7 +68,10 @@ def collection_section(result: Result, support: str) -> Section:
     found = shown_support(result, support)
     explorer = collection_explorer(result, found, support)
     if not isinstance(result, Families):
-        words, pictures = findings.collection_findings(result.run, found), _pictures(result)
+        words, pictures = (
+            findings.collection_findings(result.run, found),
+            _pictures(result, support),
+        )
         return Section(result.name, words, result.notes, pictures, [], explorer)
     names = ("cut-dendrogram", "clique-graph", "aggregate", "families", "groups", "relevance")
     pictures = _named(names, sheets.family_panels(result))
@@ -83,10 +92,10 @@ def comparison_section(found: Comparison, support: str) -> Section:
     support = support if has_root(first.run) else "f_s"
     explorer = comparison_explorer(found, first, shown_support(first, support), support)
     answer = found.report(0)
-    if any(row["left_out"] for row in answer["collections"]):
+    if not found.rooted or any(row["left_out"] for row in answer["collections"]):
         explorer.remarks.append(
-            "Some dendrograms were pruned to the common items. The Cypher reads the stored ones, "
-            "whose frequencies may differ."
+            "The Cypher reads the collections as they are stored. If one was pruned or unrooted "
+            "for this comparison, its frequencies there may differ."
         )
     pictures = _named(
         ("frequencies", "distances", "two-collections"), sheets.comparison_panels(found)
@@ -97,8 +106,9 @@ def comparison_section(found: Comparison, support: str) -> Section:
     return Section(title, words, found.notes, pictures, tables, explorer)
 
 
-def _pictures(result: Result) -> list[Picture]:
-    run, panels = result.run, []
+def _pictures(result: Result, support: str) -> list[Picture]:
+    run, tree = result.run, partial(plots.dendrogram, result, support=support, rows=PAGE_ROWS)
+    panels = [("dendrogram", Panel(tree, tree_size(result.items)))]
     if run.collection.roots.size > 1:
         facing = partial(plots.face_to_face, result, None, rows=PAGE_ROWS)
         panels.append(("face-to-face", Panel(facing, tree_size(result.items, sides=2))))

@@ -29,7 +29,7 @@ class Cooccurrence(NamedTuple):
     draws: float
 
 
-def cooccurrence(run: Run, order: Ints, groups: int, height: float | None = None) -> Cooccurrence:
+def cooccurrence(run: Run, groups: int, height: float | None = None) -> Cooccurrence:
     """Cut each dendrogram at `height`, or else as low as leaves at most `groups` groups.
 
     Merges at one height are kept or cut together. Without heights, larger clusters are higher.
@@ -45,7 +45,7 @@ def cooccurrence(run: Run, order: Ints, groups: int, height: float | None = None
         drawn = np.random.default_rng(0).choice(places, DRAWS, p=weights / weights.sum())
         places, weights = np.unique(drawn, return_counts=True)
         draws = 1 / (1 / DRAWS + 1 / draws) if draws else DRAWS
-    items = thinned(order)
+    items = thinned(np.arange(len(run.labels)))
     cliques = [_groups(tree_at(collection, at), groups, height)[items] for at in places.tolist()]
     together = Adjacency(np.array(cliques, np.int32), weights.astype(np.float64))
     return Cooccurrence(items, together.matrix() / together.total, draws)
