@@ -21,7 +21,9 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
     def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
         """Report a job that Dask gave up on. joblib would wait for it for ever."""
         future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(lambda _: callback(error) if (error := future.exception()) else None)
+        future.add_done_callback(
+            lambda _: callback(error) if (error := future.exception()) else None
+        )
         return future
 
 

@@ -48,7 +48,9 @@ def _as_job(work: Callable[[Job], Outcome], job: Job) -> Outcome:
         _in_job.reset(token)
 
 
-def _outcomes(calls: list[partial[Outcome]], scheduler: str | None, job_bytes: int) -> Iterator[Outcome]:
+def _outcomes(
+    calls: list[partial[Outcome]], scheduler: str | None, job_bytes: int
+) -> Iterator[Outcome]:
     if _in_job.get() or (scheduler is None and len(calls) < 2):
         yield from (call() for call in calls)
         return
