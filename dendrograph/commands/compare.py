@@ -82,6 +82,7 @@ def compare(
 
     They are compared on their common items, and as splits if any is unrooted.
     """
+    plotting.check(plot)
     options: dict[str, Any] = {"where": conditions(where), "same": dict(map(_pair, same or ()))}
     with opened(uri) as graph:
         found = graph.compare(*names or (), same_items=same_items, **options)

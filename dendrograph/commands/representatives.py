@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, tie_options
+from dendrograph.commands import options, plotting, tie_options
 from dendrograph.commands.output import Format, emit, print_table, records, say
 from dendrograph.commands.table_options import File, with_table_options
 
@@ -34,11 +34,13 @@ def representatives(
     tolerance: tie_options.Tolerance = 1e-9,
     budget: tie_options.Budget = None,
     seed: options.Seed = 0,
+    plot: options.Plot = None,
     form: options.FormatOption = Format.table,
     *,
     table: dict[str, Any],
 ) -> None:
     """Find groups that hold under ties, and one item for each."""
+    plotting.check(plot)
     from dendrograph.api.representatives import representatives as choose
 
     found = choose(
@@ -55,6 +57,7 @@ def representatives(
         seed=seed,
         **table,
     )
+    plotting.draw(found, plot)
     if form is not Format.table:
         emit(records(found), form)
         return

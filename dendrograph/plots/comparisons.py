@@ -35,7 +35,11 @@ def frequencies_against(
 
     Examples
     --------
-    >>> frequencies_against(getfixture("two").compare("x", "y")).get_xlabel()
+    >>> from dendrograph import import_trees
+    >>> graph = getfixture("graph")
+    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+    >>> frequencies_against(graph.compare("x", "y")).get_xlabel()
     'f_s in x'
     """
     names, table = comparison.names, comparison.table
@@ -104,7 +108,11 @@ def distances(
 
     Examples
     --------
-    >>> [text.get_text() for text in distances(getfixture("two").compare("x", "y")).texts]
+    >>> from dendrograph import import_trees
+    >>> graph = getfixture("graph")
+    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+    >>> [text.get_text() for text in distances(graph.compare("x", "y")).texts]
     ['0.75', '1.5', '1.5', '0']
     """
     matrix = comparison.distances(measure)

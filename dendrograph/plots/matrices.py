@@ -32,8 +32,8 @@ def cooccurrence(
     found, ax
         A collection, or a square table of shares such as a consensus matrix; and the axes.
     groups, height
-        Cut each dendrogram into at most so many groups, or at this height. The default number is
-        the square root of the number of items.
+        Cut each dendrogram into at most so many groups, or at this height. By default the cut goes
+        through the middle of the uncertain merges.
 
     Examples
     --------
@@ -44,7 +44,7 @@ def cooccurrence(
     """
     if isinstance(found, Result):
         labels = found.items
-        groups = max(2, round(len(labels) ** 0.5)) if groups is None else groups
+        groups = engine.telling_groups(found.run) if groups is None else groups
         items, shares, draws = engine.cooccurrence(found.run, groups, height)
         cut = f"into at most {groups:,} groups" if height is None else f"at height {height:g}"
         title, key = f"Each dendrogram cut {cut}", "Share of dendrograms that join the pair"

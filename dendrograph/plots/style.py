@@ -98,7 +98,7 @@ def frequency_key(ax: Axes, text: str) -> None:
     bar = ax.inset_axes((0, -0.58, 1.6, 0.08), transform=from_corner(ax))
     ax.figure.colorbar(ScalarMappable(Normalize(0, 1), FREQUENCY), bar, orientation="horizontal")
     bar.tick_params(labelsize=SMALL, length=2)
-    bar.text(1.07, 1.2, text, fontsize=SMALL, va="top", transform=bar.transAxes)
+    bar.text(1.1, 1.2, text, fontsize=SMALL, va="top", transform=bar.transAxes)
 
 
 def legend(
@@ -162,6 +162,10 @@ class Apart(Artist):
 
     def draw(self, renderer: RendererBase) -> None:
         taken: list[Bbox] = []
+        if (0, 0) not in self.corners:  # The points themselves are drawn, and must not be covered.
+            reach = renderer.points_to_pixels(1.4)
+            points = [note.axes.transData.transform(note.xy) for note in self.notes if note.axes]
+            taken = [Bbox([point - reach, point + reach]) for point in points]
         for note in self.notes:
             assert note.axes is not None
             frame = note.axes.bbox.padded(renderer.points_to_pixels(3))  # type: ignore[arg-type]

@@ -64,7 +64,11 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
 
     Examples
     --------
-    >>> ax = cluster_frequencies(getfixture("two").frequency("a,b"))
+    >>> from dendrograph import import_trees
+    >>> graph = getfixture("graph")
+    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+    >>> ax = cluster_frequencies(graph.frequency("a,b"))
     >>> [label.get_text() for label in ax.get_yticklabels()]
     ['a,b in x', 'a,b in y']
     """
@@ -81,7 +85,7 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
         ax.scatter(value, y, 14, marker=marker, facecolors=faces, edgecolors=colour, zorder=3)
         keys.append(Line2D([], [], color=colour, marker=marker, ls="", ms=4))
     ax.hlines(np.arange(1, len(rows)) - 0.5, -0.03, 1.03, style.PALE, linewidth=0.5)
-    pairs = [[style.literal(row[key], 24) for key in ("cluster", "collection")] for row in rows]
+    pairs = [[style.literal(row[key], 32) for key in ("cluster", "collection")] for row in rows]
     _name_rows(ax, [" in ".join(pair) for pair in pairs])
     ax.set_xlim(-0.03, 1.03)
     hollow = None if answered["exact"].all() else "Hollow: an estimate, with its 95% interval"
@@ -92,7 +96,7 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
 
 
 def bars_size(rows: int) -> tuple[float, float]:
-    return 6.2, 1.4 + 0.24 * max(4, min(rows, BARS))
+    return 6.8, 1.4 + 0.24 * max(4, min(rows, BARS))
 
 
 def _estimate(row: dict[str, Any], name: str) -> Any:

@@ -23,7 +23,7 @@ from dendrograph.engine.trees.consensus import representative
 from dendrograph.plots import style
 from dendrograph.plots.branches import PAGE_ROWS, Scale, draw_branches, rows_within, tree_size
 
-_CORNERS = ((-1, 1), (-1, -1), (1, 0))
+_CORNERS = ((-1, 1), (-1, -1), (1, 0), (1, 1), (1, -1))
 
 
 def dendrogram(
@@ -100,7 +100,8 @@ def draw_support(
     if not has_root(result.run):
         key += "\nUnrooted: branches are splits, and the root is arbitrary"
     (style.frequency_key if marked.any() else style.footnote)(ax, key)
-    which = "the reference among" if isinstance(result, Stability) else "the most representative of"
+    which = "a representative of" if result.run.collection.sample else "the most representative of"
+    which = "the reference among" if isinstance(result, Stability) else which
     ax.set_title(_title(result, which), fontsize=style.NORMAL + 0.5, loc="left")
     return layout, x
 

@@ -111,12 +111,12 @@ def comparison_findings(found: Comparison) -> list[Finding]:
     )
     agreed = int(table.majority.all(axis=1).sum())
     holds = (
-        f"{totals['shared']:,} occur in every collection, and {agreed:,} in more than half of the "
+        f"Of these, {totals['shared']:,} {_are(totals['shared'])} in every collection, and {agreed:,} in more than half of the "
         "dendrograms of each."
     )
     fails = (
-        f"{totals['private']:,} occur in one collection alone. {totals['conflicting']:,} "
-        "in the majority of one collection conflict with the majority of another."
+        f"{totals['private']:,} {_are(totals['private'])} in one collection alone, and "
+        f"{totals['conflicting']:,} in one's majority but excluded by another's."
     )
     if len(table) and table.difference[0] > 0:
         known = np.fmax(table.frequency[0], 0)

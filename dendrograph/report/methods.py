@@ -6,12 +6,13 @@ from contextlib import suppress
 from dendrograph.api.comparison import Comparison
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Run
+from dendrograph.engine.pictures.support import has_root
 from dendrograph.engine.version import VERSION
 from dendrograph.report.findings import some
 
-_FREQUENCY = (
-    "The set frequency f_s of a cluster is the share of the {} that hold it; the other three "
-    "frequencies are the graph, relaxed graph and relaxed set contrasts of Leal et al. (2016)."
+_CONTRASTS = (
+    "The frequencies f_g, f_rg and f_rs are the means of the graph, relaxed graph and relaxed set "
+    "contrasts of Leal et al. (2016)."
 )
 _FAMILIES = (
     "Following Fustinoni et al. (2022), each dendrogram was cut into cliques at τ = {tau}, and "
@@ -97,7 +98,8 @@ def _counting(run: Run, rest: dict[str, Setting]) -> str:
         among = "trees, by weight,"
     else:
         text, among = "There is a dendrogram for each condition and aspect ratio.", "dendrograms"
-    return f"{text} {_FREQUENCY.format(among)}"
+    text += f" The set frequency f_s of a cluster is the share of the {among} that hold it."
+    return f"{text} {_CONTRASTS if has_root(run) else 'A set matches either side of a split.'}"
 
 
 def _word(value: Setting) -> str:

@@ -30,7 +30,8 @@ _CAPTIONS = {
     "dendrogram": TREE_CAPTION,
     "face-to-face": "The most representative dendrogram, and the one that differs most from it.",
     "two-collections": "The most representative dendrograms of the first two collections.",
-    "cooccurrence": "Dark blocks are groups. A paler cell is a pair that is not always joined.",
+    "cooccurrence": "Dark blocks are groups; a paler cell is a pair that is not always joined. "
+    "The cut goes through the uncertain merges, if there are any.",
     "tie-sizes": "The sizes of the clusters that equal distances connect.",
     "f_g": "f_g: the share of dendrograms that hold the subtree, with the same shape.",
     "f_rg": "f_rg: the mean overlap of its parts with those of the best-matching subtree.",

@@ -13,7 +13,7 @@ from dendrograph.engine.families.adjacency import Adjacency
 from dendrograph.engine.families.reduction import cut, merge_levels
 from dendrograph.engine.families.sources import sources, tree_at
 from dendrograph.engine.pictures.layout import summed_up
-from dendrograph.engine.pictures.support import has_root
+from dendrograph.engine.pictures.support import has_root, support_of
 
 MOST_TREES = 2_500
 DRAWS = 1_000
@@ -51,6 +51,25 @@ def cooccurrence(run: Run, groups: int, height: float | None = None) -> Cooccurr
     return Cooccurrence(items, together.matrix() / together.total, draws)
 
 
+def telling_groups(run: Run) -> int:
+    """Return a number of groups at which the dendrograms are likely to disagree.
+
+    It cuts the most representative one just above its median uncertain merge, where a merge counts
+    by its doubt and by the pairs that it joins. Without any, it is the root of the number of items.
+    """
+    found, items = support_of(run, "f_s"), len(run.labels)
+    tree = _with_heights(found.tree)
+    squares = summed_up(tree, np.ones(items)) ** 2
+    pairs = squares - np.bincount(tree.parent[:-1], squares[:-1], squares.size)
+    stake = np.nan_to_num(pairs * (1 - found.value)) * ~found.certain
+    if not stake.any():
+        return max(2, round(items**0.5))
+    level = merge_levels(tree)
+    order = np.argsort(level)
+    median = level[order[np.searchsorted(np.cumsum(stake[order]), stake.sum() / 2)]]
+    return max(2, int(cut(tree, [median]).max()) + 1)
+
+
 def thinned(order: Ints) -> Ints:
     """Return items at even steps along `order`, as many as a heat map can show."""
     return order[:: -(-order.size // MOST_CELLS)]
@@ -65,12 +84,17 @@ def block_order(shares: Floats) -> Ints:
     return np.asarray(leaves_list(linkage(apart, "average")), np.int64)
 
 
+def _with_heights(tree: Dendrogram) -> Dendrogram:
+    items = len(tree.labels)
+    known = not np.isnan(tree.height[items:]).any()
+    return tree if known else replace(tree, height=summed_up(tree, np.ones(items)))
+
+
 def _groups(tree: Dendrogram, groups: int, height: float | None) -> Ints:
     items = len(tree.labels)
-    if np.isnan(tree.height[items:]).any():
-        if height is not None:
-            raise InputError("These trees have no heights. Ask for a number of groups.")
-        tree = replace(tree, height=summed_up(tree, np.ones(items)))
+    if height is not None and np.isnan(tree.height[items:]).any():
+        raise InputError("These trees have no heights. Ask for a number of groups.")
+    tree = _with_heights(tree)
     if height is None:
         # A node with k children stands for k − 1 merges, each of which leaves one group less.
         merges = merge_levels(tree)[items:].repeat(np.bincount(tree.parent[:-1])[items:] - 1)
