@@ -93,7 +93,7 @@ def small(graph):
     pair, subtree = "setosa1,setosa18", "((setosa1,setosa18),setosa41)"
     seconds = best_time(lambda: graph.frequency(subtree, relaxed=False), 30)
     yield limited("f_s and f_g in 200 collections", "Python", seconds, 0.02)
-    for cluster in (pair, subtree, "setosa1,versicolor1,virginica1"):
+    for cluster in (pair, subtree, "setosa1,versicolor51,virginica101"):
         best_time(lambda c=cluster: graph.frequency(c), 3)
         seconds, megabytes = min(command("frequency", cluster) for _ in range(3))
         yield limited(f"`frequency {cluster}` in 200 collections", "command", seconds, 1, megabytes)

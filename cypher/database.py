@@ -1,5 +1,6 @@
 """A connection to Neo4j that runs .cypher files and turns its failures into plain errors."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ FORMAT = 1
 RETRY_SECONDS = 10
 _READ_ATTEMPTS = 20
 _OLDEST_SERVER = (5, 26)
+
+# Otherwise Python prints the driver's every retry beside our one message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Database:
@@ -45,7 +49,7 @@ class Database:
             self.home = home.Home.current()
             uri = process.start(self.home)
             auth, self.name = auth or (home.USER, self.home.password()), database or "neo4j"
-        self.uri = uri
+        self.uri, self._auth = uri, auth
         self._driver = _driver(uri, auth)
         self._recognised = False
         try:
@@ -115,7 +119,13 @@ class Database:
                 fetch_size=-1,
             ) as session,
         ):
-            yield session
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # A session waits for its query before it closes, so cut the connections first.
+                self._driver.close()
+                self._driver = _driver(self.uri, self._auth)
+                raise
 
     def _tokens(self) -> set[str]:
         return set(self._transact(neo4j.READ_ACCESS, "store/schema/tokens", {})[0]["tokens"])

@@ -56,9 +56,11 @@ CALL (labels) {
 WITH size(parts) AS parts, found, subtree, labels, collection, missing,
   missing = [] AND size(labels) > 1
     AND (collection.rooted OR collection.outgroup AND NOT collection.root_item IN labels) AS defined
-WITH parts, found, subtree, labels, collect({collection: collection, missing: missing}) AS asked,
+WITH parts, found, subtree, labels,
+  collect({collection: collection, missing: missing,
+    sum: CASE WHEN defined THEN 0.0 END, squares: CASE WHEN defined THEN 0.0 END}) AS asked,
   collect(CASE WHEN defined THEN collection END) AS chosen
-CALL (labels, chosen) {
+CALL (parts, found, labels, chosen) {
   UNWIND chosen AS collection
   MATCH (collection)-[:HAS_CLUSTER {certain: true}]->(cluster) WHERE cluster.size >= size(labels)
   WITH cluster, collect(collection) AS holders
@@ -66,42 +68,39 @@ CALL (labels, chosen) {
   UNWIND holders AS collection
   WITH collection, cluster ORDER BY cluster.size
   WITH collection, head(collect(cluster)) AS superset
-  RETURN collect({collection: collection, superset: superset}) AS regions,
-    collect(DISTINCT superset) AS supersets, max(superset.size) AS largest
+  // A subtree's score is the same in every collection, so those with one superset share a walk.
+  WITH superset, collect(collection) AS group
+  CALL (parts, found, superset, group) {
+    // There is one path at most between two subtrees, so the paths that reach one count its parts.
+    UNWIND found AS part
+    MATCH (part) ((below)<-[:CHILD]-(up) WHERE up.size <= superset.size
+      AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN group })* (start)
+    WITH start, count(*) AS shared,
+      count(DISTINCT below[-1]) AS sides, min(size(below)) AS steps
+    WHERE sides > 1 OR steps = 0  // Otherwise a child holds as many parts, and scores higher.
+    WITH start, toFloat(shared) / (parts + start.nodes - shared) AS score
+    MATCH (start) (()<-[:CHILD]-(up) WHERE up.size <= superset.size
+      AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN group })* (top)
+    WHERE top.size = superset.size
+    WITH top, max(score) AS best
+    MATCH (top)<-[has:HAS_SUBTREE]-(collection) WHERE collection IN group
+    RETURN collection, sum(has.count * best) AS sum, sum(has.count * best ^ 2) AS squares
+  }
+  RETURN collect({collection: collection, sum: sum, squares: squares}) AS sums
 }
-// A subtree's score does not depend on the collection, so one walk serves them all. There is one
-// path at most between two subtrees, so the paths that reach one count the parts that it holds.
-CALL (parts, found, chosen, supersets, largest) {
-  UNWIND found AS part
-  MATCH (part) ((below)<-[:CHILD]-(up) WHERE up.size <= largest
-    AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN chosen })* (start)
-  WITH start, count(*) AS shared, count(DISTINCT below[-1]) AS sides, min(size(below)) AS steps
-  WHERE sides > 1 OR steps = 0  // Otherwise a child holds as many parts, and scores higher.
-  WITH start, toFloat(shared) / (parts + start.nodes - shared) AS score
-  MATCH (start) (()<-[:CHILD]-(up) WHERE up.size <= largest
-    AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN chosen })* (top)
-  WITH top, max(score) AS best
-  MATCH (top)-[:SPANS]->(superset) WHERE superset IN supersets
-  MATCH (top)<-[has:HAS_SUBTREE]-(collection:Collection)
-  WITH collection, superset, sum(has.count * best) AS sum, sum(has.count * best ^ 2) AS squares
-  RETURN collect({collection: collection, reached: {superset: superset, sum: sum, squares: squares}}) AS sums
-}
-CALL (asked, regions, sums) {
-  UNWIND asked + regions + sums AS entry
-  WITH entry.collection AS collection, head(collect(entry.missing)) AS missing,
-    head(collect(entry.superset)) AS superset, collect(entry.reached) AS reached
-  WHERE missing IS NOT NULL
-  RETURN collection, missing, CASE WHEN superset IS NOT NULL THEN coalesce(
-    head([one IN reached WHERE one.superset = superset]), {sum: 0.0, squares: 0.0}) END AS own
+CALL (asked, sums) {
+  UNWIND asked + sums AS entry
+  RETURN entry.collection AS collection, head(collect(entry.missing)) AS missing,
+    max(entry.sum) AS sum, max(entry.squares) AS squares
 }
 OPTIONAL MATCH (collection)-[has:HAS_SUBTREE]->(subtree) WHERE missing = []
 // A sample's mean gets an interval after Agresti and Coull.
-WITH collection, missing, has, own, collection.total + 3.841459 AS draws
-WITH *, (own.sum + 1.920729) / draws AS centre
+WITH collection, missing, has, sum, squares, collection.total + 3.841459 AS draws
+WITH *, (sum + 1.920729) / draws AS centre
 WITH *, CASE WHEN collection.sample
-  THEN 1.959964 * sqrt(((own.squares + 1.920729) / draws - centre ^ 2) / draws) END AS half
+  THEN 1.959964 * sqrt(((squares + 1.920729) / draws - centre ^ 2) / draws) END AS half
 RETURN collection.name AS collection,
-  CASE WHEN own.sum > collection.total THEN 1.0 ELSE own.sum / collection.total END AS f_rg,
+  CASE WHEN sum > collection.total THEN 1.0 ELSE sum / collection.total END AS f_rg,
   CASE WHEN centre - half < 0 THEN 0.0 ELSE centre - half END AS low,
   CASE WHEN centre + half > 1 THEN 1.0 ELSE centre + half END AS high,
   CASE WHEN missing <> [] THEN 'items_missing' WHEN has IS NOT NULL THEN 'present'

@@ -24,7 +24,7 @@ CALL (labels) {
 WITH labels, collection, missing,
   missing = [] AND size(labels) > 1
     AND (collection.rooted OR collection.outgroup AND NOT collection.root_item IN labels) AS defined
-WITH labels, collect({collection: collection, missing: missing, defined: defined}) AS asked,
+WITH labels, collect({collection: collection, missing: missing}) AS asked,
   collect(CASE WHEN defined THEN collection END) AS chosen
 // The best certain cluster is a score that every dendrogram reaches.
 CALL (labels, chosen) {
@@ -37,45 +37,40 @@ CALL (labels, chosen) {
   WITH collection, cluster, shared ORDER BY cluster.size
   WITH collection, max(toFloat(shared) / (size(labels) + cluster.size - shared)) AS least,
     head(collect(CASE WHEN shared = size(labels) THEN cluster END)) AS superset
-  RETURN collect({collection: collection, least: least, superset: superset}) AS regions,
-    collect(DISTINCT superset) AS supersets, max(CASE WHEN least < 1 THEN superset.size END) AS largest
-}
-CALL (labels, chosen, regions, supersets, largest) {
-  // A subtree's score does not depend on the collection, so one walk serves them all.
-  CALL (labels, chosen, regions, supersets, largest) {
-    UNWIND [region IN regions WHERE region.least < 1] AS region
-    WITH region.collection AS collection, region.least AS least, region.superset.size AS limit
+  // A subtree's score is the same in every collection, so those with one superset share a walk.
+  WITH superset, collect(collection) AS group, min(least) AS lowest,
+    collect({collection: collection, least: least}) AS entries
+  CALL (labels, superset, group, lowest) {
+    UNWIND CASE WHEN lowest < 1 THEN group END AS collection
     CALL (collection) {
       MATCH (collection)-[:HAS_CLUSTER {certain: false}]->(cluster) RETURN cluster
       UNION ALL
       WITH * WHERE collection.floor > 0
-      MATCH (collection)-[:HAS_SUBTREE]->()-[:SPANS]->(cluster) RETURN DISTINCT cluster
+      MATCH (collection)-[:HAS_SUBTREE]->()-[:SPANS]->(cluster) RETURN cluster
     }
-    WITH * WHERE least * size(labels) < cluster.size < limit
-    WITH cluster, min(least) AS least
-    WITH cluster, least, size([member IN cluster.members WHERE member IN labels]) AS shared
-    WITH cluster, least, shared, toFloat(shared) / (size(labels) + cluster.size - shared) AS score
-    WHERE score > least
+    WITH DISTINCT cluster WHERE lowest * size(labels) < cluster.size < superset.size
+    WITH cluster, size([member IN cluster.members WHERE member IN labels]) AS shared
+    WITH cluster, shared, toFloat(shared) / (size(labels) + cluster.size - shared) AS score
+    WHERE score > lowest
     MATCH (cluster)<-[:SPANS]-(start)
-    WHERE EXISTS { (start)<-[:HAS_SUBTREE]-(holder) WHERE holder IN chosen }
-      AND NOT EXISTS {  // A child that holds as many of the items scores higher.
-        (start)-[:CHILD]->()-[:SPANS]->(lower)
-        WHERE lower.size >= shared AND size([member IN lower.members WHERE member IN labels]) = shared
-      }
-    MATCH (start) (()<-[:CHILD]-(up) WHERE up.size <= largest
-      AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN chosen })+ (top)
+    WHERE EXISTS { (start)<-[:HAS_SUBTREE]-(holder) WHERE holder IN group }
+    WITH start, shared, score WHERE NOT EXISTS {  // A child with as many of the items scores higher.
+      (start)-[:CHILD]->(child WHERE child.size >= shared)-[:SPANS]->(lower)
+      WHERE size([member IN lower.members WHERE member IN labels]) = shared
+    }
+    MATCH (start) (()<-[:CHILD]-(up) WHERE up.size <= superset.size
+      AND EXISTS { (up)<-[:HAS_SUBTREE]-(holder) WHERE holder IN group })+ (top)
+    WHERE top.size = superset.size
     WITH top, max(score) AS best
-    MATCH (top)-[:SPANS]->(superset) WHERE superset IN supersets
-    MATCH (top)<-[has:HAS_SUBTREE]-(collection:Collection)
-    WITH collection, superset, best, sum(has.count) AS weight
-    RETURN collection, null AS region, {superset: superset, best: best, weight: weight} AS reached
-    UNION ALL
-    UNWIND regions AS region
-    RETURN region.collection AS collection, region, null AS reached
+    MATCH (top)<-[has:HAS_SUBTREE]-(collection)
+    WITH collection, best, sum(has.count) AS weight
+    RETURN collect({collection: collection, reached: {best: best, weight: weight}}) AS walked
   }
-  WITH collection, head(collect(region)) AS region, collect(reached) AS reached WHERE region IS NOT NULL
-  WITH collection, region.least AS least,
-    [one IN reached WHERE one.superset = region.superset AND one.best > region.least] AS better
+  UNWIND entries + walked AS entry
+  WITH superset, entry.collection AS collection, max(entry.least) AS least,
+    collect(entry.reached) AS reached
+  WHERE least IS NOT NULL
+  WITH collection, least, [one IN reached WHERE one.best > least] AS better
   WITH collection, least, better,
     collection.total - reduce(weight = 0, one IN better | weight + one.weight) AS rest
   RETURN collect({collection: collection, least: least,

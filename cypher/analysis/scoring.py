@@ -14,7 +14,7 @@ from dendrograph.engine.naming import UNDEFINED
 from dendrograph.engine.progress import task
 from dendrograph.engine.query import Estimate, Frequencies, Query
 
-LONGEST_WALK = 100_000  # Subtrees that span the certain superset, times its items.
+LONGEST_WALK = 1_000_000  # Subtrees that span the certain superset, times its items.
 WIDEST_WALK = 500  # Items in that superset. The walks on a chain grow with their square.
 MOST_WALKS = 20  # For one collection. Past that, loading it once is quicker.
 _ONE = Estimate(1.0)
@@ -122,7 +122,7 @@ def _walkable(database: Database, stored: Stored, queries: list[Query]) -> bool:
         return False
 
     def short(query: Query, items: int, tops: int) -> bool:
-        return items <= WIDEST_WALK and tops * items * (1 + len(query.parts) // 8) <= LONGEST_WALK
+        return items <= WIDEST_WALK and tops * items * (1 + len(query.labels) // 8) <= LONGEST_WALK
 
     for query in queries:
         if not short(query, stored.items, stored.stored):

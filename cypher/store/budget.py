@@ -48,6 +48,7 @@ def _commonest(table: ClusterTable) -> ClusterTable:
 def check_store_all(database: Database, run: Run, *, announce: bool) -> None:
     """Refuse to store every dendrogram if that cannot be done, or else say what it will cost."""
     import psutil
+    from rich.filesize import decimal
 
     if run.dendrograms_interval:
         raise InputError(
@@ -55,12 +56,14 @@ def check_store_all(database: Database, run: Run, *, announce: bool) -> None:
             "--budget, or leave --store-all out to store a sample."
         )
     subtrees = run.forest.subtree_bound if run.forest else run.collection.subtrees
-    disk, memory = subtrees * DISK_PER_SUBTREE, subtrees * MEMORY_PER_SUBTREE
+    disk, memory = (
+        int(min(subtrees, 1e15)) * each for each in (DISK_PER_SUBTREE, MEMORY_PER_SUBTREE)
+    )
     cost = f"up to {subtrees:,.0f} subtrees" if subtrees < 1e15 else "over 10^15 subtrees"
     if subtrees < 1e15:
-        cost += f", {disk / 1e6:,.0f} MB of disk and {memory / 1e6:,.0f} MB of memory"
+        cost += f", {decimal(disk)} of disk and {decimal(memory)} of memory"
     too_much = subtrees > 2**31 or memory > psutil.virtual_memory().total
-    if too_much or (database.home and database.home.shortage(int(disk))):
+    if too_much or (database.home and database.home.shortage(disk)):
         raise LimitError(
             f"Storing every dendrogram would take {cost}, which this machine cannot hold. Leave "
             "--store-all out: the cluster frequencies are stored all the same."

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import neo4j
@@ -129,12 +129,7 @@ def writing(database: Database) -> Iterator[Writer]:
     if not database.recognise():
         _create_schema(database)
     with database.session(neo4j.WRITE_ACCESS) as session:
-        lock = session.begin_transaction(timeout=0)
-        try:
-            yield Writer(database, lock)
-        finally:
-            with suppress(neo4j.exceptions.DriverError, neo4j.exceptions.Neo4jError):
-                lock.close()
+        yield Writer(database, session.begin_transaction(timeout=0))
 
 
 def _create_schema(database: Database) -> None:

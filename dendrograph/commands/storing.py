@@ -14,13 +14,19 @@ if TYPE_CHECKING:
 
 
 class _Pipe(io.FileIO):
-    """A reader that leaves early, as `head` does, must not keep the result from being stored."""
-
     def write(self, data: Any, /) -> int:
         try:
             return super().write(data)
         except BrokenPipeError:
             return len(data)
+
+
+def outlast_reader() -> None:
+    """Go on, to store the result, if the reader of the answer leaves early, as `head` does."""
+    if sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
+        sys.stdout.flush()
+        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, sys.stdout.errors)
 
 
 def opened(uri: str | None) -> Graph:
@@ -45,10 +51,7 @@ def stored_name(
     store_all: bool = False,
 ) -> str:
     """Return the name that `store` will give, or raise what would stop it."""
-    if sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
-        sys.stdout.flush()
-        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, sys.stdout.errors)
+    outlast_reader()
     with opened(uri) as graph:
         from dendrograph.cypher.store.adding import Request, place
 

@@ -35,6 +35,22 @@ def test_ctrl_c_ends_storing_with_no_traceback(graph, tmp_path):
     assert graph.check() == [] and census(graph) == {}
 
 
+def test_ctrl_c_ends_a_long_query_on_the_server_too(graph):
+    endless = "UNWIND range(1, 1000000000000) AS i RETURN max(i)"
+    command = faults.launch("cypher", endless)
+
+    def running():
+        return endless in list(graph.cypher("SHOW TRANSACTIONS YIELD currentQuery").currentQuery)
+
+    while command.poll() is None and not running():
+        time.sleep(0.02)
+    command.send_signal(signal.SIGINT)
+    assert "Traceback" not in command.communicate(timeout=20)[1] and command.returncode == 130
+    deadline = time.monotonic() + 20
+    while running():
+        assert time.monotonic() < deadline
+
+
 def test_a_full_disk_is_named_before_anything_is_written(local, graph, monkeypatch):
     usage = shutil.disk_usage(".")
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=1_000_000))
