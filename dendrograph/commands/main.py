@@ -2,21 +2,36 @@
 
 import io
 import logging
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from dendrograph import commands
 from dendrograph.commands.bars import Bars, Notes
 from dendrograph.commands.output import printable
 from dendrograph.engine.errors import DendrographError, InputError
 from dendrograph.engine.progress import listening
 from dendrograph.engine.version import VERSION
 
+_MODULES = (
+    "ties",
+    "representatives",
+    "survey",
+    "stability",
+    "families",
+    "trees",
+    "frequency",
+    "compare",
+    "query",
+    "recipe",
+    "stored",
+    "report",
+    "db",
+)
+
 app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -40,11 +55,8 @@ def _root(
     """Every dendrogram that ties allow, and how often each cluster occurs."""
 
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    if _module.name != "main":
-        _app = getattr(import_module(f"dendrograph.commands.{_module.name}"), "app", None)
-        if _app:
-            app.add_typer(_app)
+for _module in _MODULES:
+    app.add_typer(import_module(f"dendrograph.commands.{_module}").app)
 
 
 def main(arguments: list[str] | None = None) -> None:
