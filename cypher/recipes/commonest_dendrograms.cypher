@@ -6,7 +6,8 @@
 MATCH (c:Collection {name: $collection})-[has:HAS_DENDROGRAM]->(dendrogram)
 WITH c, dendrogram, has.count AS count ORDER BY count DESC, dendrogram.id LIMIT $top
 // Wilson's 95% interval, if the stored dendrograms are a sample.
-WITH c, dendrogram, toFloat(count) / c.total AS share, (count + 1.920729) / (c.total + 3.841459) AS centre,
+WITH c, dendrogram, toFloat(count) / c.total AS share,
+  (count + 1.920729) / (c.total + 3.841459) AS centre,
   CASE WHEN c.sample THEN 1.959964 / (c.total + 3.841459)
     * sqrt(abs(count * (1 - toFloat(count) / c.total)) + 0.960365) END AS half
 RETURN dendrogram.id AS dendrogram, share,

@@ -7,8 +7,10 @@
 MATCH (a:Collection {name: $collection}), (b:Collection {name: $other})
 WITH a, b, CASE
   WHEN a.item_set <> b.item_set THEN 'The items or their spellings differ. Use `compare`.'
-  WHEN coalesce(a.root_item, '') <> coalesce(b.root_item, '') THEN 'The roots differ. Use `compare`.'
-  WHEN (a.row_numbers OR b.row_numbers) AND coalesce(a.checksum, a.name) <> coalesce(b.checksum, b.name)
+  WHEN coalesce(a.root_item, '') <> coalesce(b.root_item, '')
+    THEN 'The roots differ. Use `compare`.'
+  WHEN (a.row_numbers OR b.row_numbers)
+    AND coalesce(a.checksum, a.name) <> coalesce(b.checksum, b.name)
     THEN 'The items are row numbers of different sources. Use `compare --same-items`.'
   END AS problem
 OPTIONAL CALL (a, b, problem) {
@@ -27,5 +29,6 @@ OPTIONAL CALL (a, b, problem) {
 }
 WITH * WHERE p IS NOT NULL OR problem IS NOT NULL
 RETURN cluster.members AS members, p.frequency AS f_s, p.low AS low, p.high AS high,
-  rival.members AS rival, q.frequency AS other_f_s, q.low AS other_low, q.high AS other_high, problem
+  rival.members AS rival, q.frequency AS other_f_s, q.low AS other_low, q.high AS other_high,
+  problem
 ORDER BY f_s * other_f_s DESC, size(members), members

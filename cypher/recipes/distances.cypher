@@ -9,8 +9,10 @@ MATCH (a:Collection), (b:Collection)
 WHERE a.name < b.name AND a.item_set = b.item_set
   AND ($collections IS NULL OR a.name IN $collections AND b.name IN $collections)
 WITH a, b, CASE
-  WHEN coalesce(a.root_item, '') <> coalesce(b.root_item, '') THEN 'The roots differ. Use `compare`.'
-  WHEN (a.row_numbers OR b.row_numbers) AND coalesce(a.checksum, a.name) <> coalesce(b.checksum, b.name)
+  WHEN coalesce(a.root_item, '') <> coalesce(b.root_item, '')
+    THEN 'The roots differ. Use `compare`.'
+  WHEN (a.row_numbers OR b.row_numbers)
+    AND coalesce(a.checksum, a.name) <> coalesce(b.checksum, b.name)
     THEN 'The items are row numbers of different sources. Use `compare --same-items`.'
   WHEN a.floor > 0 OR b.floor > 0 THEN 'A floor hides some clusters. Use `compare`.'
   WHEN NOT (a.exact AND b.exact) THEN 'The frequencies are estimates. Use `compare`.'

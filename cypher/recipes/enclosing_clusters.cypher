@@ -20,8 +20,10 @@ OPTIONAL CALL (c, labels, missing) {
   MATCH (c)-[has:HAS_CLUSTER]->(cluster)
   WITH has, cluster, size([label IN labels WHERE label IN cluster.members]) AS inside
   // In an unrooted collection, the other side of each split counts too.
-  UNWIND CASE WHEN c.rooted THEN [false] WHEN cluster.size < c.items - 1 THEN [false, true] END AS flipped
-  WITH has, cluster, flipped, CASE WHEN flipped THEN size(labels) - inside ELSE inside END AS shared,
+  UNWIND CASE WHEN c.rooted THEN [false]
+    WHEN cluster.size < c.items - 1 THEN [false, true] END AS flipped
+  WITH has, cluster, flipped,
+    CASE WHEN flipped THEN size(labels) - inside ELSE inside END AS shared,
     CASE WHEN flipped THEN c.items - cluster.size ELSE cluster.size END AS size
   WHERE shared = size(labels) AND has.frequency >= $least
   RETURN has, cluster, flipped, size ORDER BY size, has.frequency DESC, cluster.id LIMIT $top

@@ -1,10 +1,11 @@
 // An item's family in each aggregate of each analysis of families.
 // :param {item: 'fin=a;paint=x', collections: null}
 // Takes:   $item STRING; $collections LIST<STRING>, or null for all.
-// Returns: over, with tau, aspect_ratio or condition, which name the aggregate; family, which is the
-//          item alone where it has none.
+// Returns: over, with tau, aspect_ratio or condition, which name the aggregate;
+//          family, which is the item alone where it has none.
 // Cost:    one look at each family.
-MATCH (c:Collection) WHERE ($collections IS NULL OR c.name IN $collections) AND EXISTS { (c)-[:HAS_AGGREGATE]->() }
+MATCH (c:Collection) WHERE ($collections IS NULL OR c.name IN $collections)
+  AND EXISTS { (c)-[:HAS_AGGREGATE]->() }
 OPTIONAL CALL (c) {
   MATCH (item:Item {spelling: replace(normalize($item), '_', ' ')})<-[has:HAS_ITEM]-(c)
   WHERE has.dropped IS NULL

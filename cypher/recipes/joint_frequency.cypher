@@ -13,22 +13,25 @@ CALL (c) {
     WHERE has.dropped IS NULL
     WITH label, item ORDER BY item.label <> label, label
     WITH label, collect(item)[0] AS item
-    RETURN collect(DISTINCT item) AS items, collect(CASE WHEN item IS NULL THEN label END) AS missing
+    RETURN collect(DISTINCT item) AS items,
+      collect(CASE WHEN item IS NULL THEN label END) AS missing
   }
   // An unrooted collection stores the side of a split that lacks its root item.
   WITH c, missing, CASE WHEN NOT c.rooted AND c.root_item IN [item IN items | item.label]
     THEN [(c)-[:HAS_ITEM]->(other) WHERE NOT other IN items | other] ELSE items END AS side
   WITH c, missing, size(side) < 2 AS trivial, reduce(sum = [0, 0], item IN side |
-    [(sum[0] + item.key[0]) % 0x4000000000000000, (sum[1] + item.key[1]) % 0x4000000000000000]) AS key
+    [(sum[0] + item.key[0]) % 0x4000000000000000,
+     (sum[1] + item.key[1]) % 0x4000000000000000]) AS key
   OPTIONAL MATCH (cluster:Cluster {id: key[0] + '-' + key[1]}) WHERE missing = []
   OPTIONAL MATCH (c)-[has:HAS_CLUSTER]->(cluster)
   WITH missing, cluster, has, trivial OR coalesce(has.certain, false) AS certain
-  RETURN collect(missing) AS lists, collect(DISTINCT CASE WHEN NOT certain THEN has END) AS uncertain,
+  RETURN collect(missing) AS lists,
+    collect(DISTINCT CASE WHEN NOT certain THEN has END) AS uncertain,
     count(CASE WHEN has IS NULL AND NOT certain THEN 1 END) AS unlisted,
     collect(DISTINCT CASE WHEN NOT certain THEN coalesce(cluster.id, 'none') END) AS ids
 }
 WITH c, uncertain, ids, unlisted > 0 AND c.exact AND c.floor = 0 AS impossible,
-  COLLECT { UNWIND lists AS list UNWIND list AS label RETURN DISTINCT label ORDER BY label } AS missing
+  COLLECT { UNWIND lists AS list UNWIND list AS x RETURN DISTINCT x ORDER BY x } AS missing
 CALL (c, ids, missing, impossible) {
   UNWIND CASE WHEN missing = [] AND NOT impossible THEN ids END AS id
   MATCH (:Cluster {id: id})<-[:SPANS]-(subtree)<-[:HAS_SUBTREE]-(c)
@@ -39,7 +42,8 @@ CALL (c, ids, missing, impossible) {
   RETURN sum(has.count) AS count
 }
 // Wilson's 95% interval, if the stored dendrograms are a sample.
-WITH *, toFloat(count) / c.total AS share, (count + 1.920729) / (c.total + 3.841459) AS centre,
+WITH *, toFloat(count) / c.total AS share,
+  (count + 1.920729) / (c.total + 3.841459) AS centre,
   CASE WHEN c.sample AND NOT impossible THEN 1.959964 / (c.total + 3.841459)
     * sqrt(abs(count * (1 - toFloat(count) / c.total)) + 0.960365) END AS half
 WITH c, missing, CASE

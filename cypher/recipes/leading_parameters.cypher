@@ -1,7 +1,8 @@
 // The most relevant single parameter in each aggregate, to see where the leader changes.
 // :param {collection: 'first'}
 // Takes:   $collection STRING, an analysis of families.
-// Returns: over, with tau, aspect_ratio or condition, which name the aggregate; parameter; relevance.
+// Returns: over, with tau, aspect_ratio or condition, which name the aggregate;
+//          parameter, with its relevance and p.
 // Cost:    one hop for each factor of each aggregate.
 MATCH (:Collection {name: $collection})-[:HAS_AGGREGATE]->(aggregate)
 CALL (aggregate) {

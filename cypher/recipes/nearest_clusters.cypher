@@ -1,6 +1,7 @@
 // The stored clusters most like a set of items, by the Jaccard index.
 // :param {labels: ['a', 'b', 'c'], collections: null, top: 5}
-// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all. $top INTEGER, for each.
+// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all.
+//          $top INTEGER, the rows for each collection.
 // Returns: members; jaccard; f_s, with low and high if it is an estimate. Where items are missing,
 //          they still count in the set, so that jaccard stays below 1.
 // Cost:    one look at each cluster of each collection.
@@ -20,8 +21,10 @@ OPTIONAL CALL (c, labels, missing) {
   MATCH (c)-[has:HAS_CLUSTER]->(cluster)
   WITH has, cluster, size([label IN labels WHERE label IN cluster.members]) AS inside
   // In an unrooted collection, the other side of each split counts too.
-  UNWIND CASE WHEN c.rooted THEN [false] WHEN cluster.size < c.items - 1 THEN [false, true] END AS flipped
-  WITH has, cluster, flipped, CASE WHEN flipped THEN size(labels) - inside ELSE inside END AS shared,
+  UNWIND CASE WHEN c.rooted THEN [false]
+    WHEN cluster.size < c.items - 1 THEN [false, true] END AS flipped
+  WITH has, cluster, flipped,
+    CASE WHEN flipped THEN size(labels) - inside ELSE inside END AS shared,
     CASE WHEN flipped THEN c.items - cluster.size ELSE cluster.size END AS size
   WHERE shared > 0
   RETURN has, cluster, flipped,

@@ -26,8 +26,8 @@ WITH c, missing, has, CASE
   WHEN has IS NOT NULL OR trivial THEN 'present'
   WHEN c.floor > 0 THEN 'below_floor'
   ELSE 'absent' END AS status
-WITH *, CASE WHEN status IN ['absent', 'below_floor'] THEN
-  CASE WHEN c.floor > 0 THEN c.floor WHEN NOT c.exact THEN 3.841459 / (c.total + 3.841459) END END AS unseen
+WITH *, CASE WHEN status = 'below_floor' THEN c.floor
+  WHEN status = 'absent' AND NOT c.exact THEN 3.841459 / (c.total + 3.841459) END AS unseen
 MATCH (study:Study)-[:HAS_COLLECTION]->(c)
 RETURN c.name AS collection, study.name AS study, c.kind AS kind, c.metric AS metric,
   c.linkage AS linkage,

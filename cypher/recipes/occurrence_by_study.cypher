@@ -34,5 +34,5 @@ WITH study.name AS study, c.kind AS kind, count(*) AS collections,
   count(CASE status WHEN 'items_missing' THEN 1 END) AS lacking, collect(missing) AS lists
 RETURN study, kind, collections, present, certain, absent,
   collections - present - absent - lacking AS unseen, lacking,
-  COLLECT { UNWIND lists AS list UNWIND list AS label RETURN DISTINCT label ORDER BY label } AS missing
+  COLLECT { UNWIND lists AS list UNWIND list AS x RETURN DISTINCT x ORDER BY x } AS missing
 ORDER BY study, kind

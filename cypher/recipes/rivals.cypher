@@ -1,6 +1,7 @@
 // What the dendrograms hold in place of a cluster: the commonest clusters that exclude it.
 // :param {labels: ['a', 'b'], collections: null, top: 5}
-// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all. $top INTEGER, for each.
+// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all.
+//          $top INTEGER, the rows for each collection.
 // Returns: members; f_s, with low and high if it is an estimate. No row where nothing excludes it.
 // Cost:    one look at each cluster of each collection.
 MATCH (c:Collection) WHERE $collections IS NULL OR c.name IN $collections
@@ -22,7 +23,8 @@ OPTIONAL CALL (c, labels, missing) {
     AND (c.rooted OR cluster.size + size(labels) - inside < c.items)
   RETURN has, cluster ORDER BY has.frequency DESC, cluster.size, cluster.id LIMIT $top
 }
-WITH *, NOT c.rooted AND 2 * cluster.size > c.items AS flipped WHERE has IS NOT NULL OR missing <> []
+WITH *, NOT c.rooted AND 2 * cluster.size > c.items AS flipped
+WHERE has IS NOT NULL OR missing <> []
 RETURN c.name AS collection, CASE WHEN flipped THEN COLLECT {
     MATCH (c)-[:HAS_ITEM]->(item) WHERE NOT item.label IN cluster.members
     RETURN item.label ORDER BY item.label

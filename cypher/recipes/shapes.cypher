@@ -1,6 +1,7 @@
 // The different subtrees that span one cluster, commonest first.
 // :param {labels: ['a', 'b', 'c'], collections: null, top: 10}
-// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all. $top INTEGER, for each.
+// Takes:   $labels LIST<STRING>; $collections LIST<STRING>, or null for all.
+//          $top INTEGER, the rows for each collection.
 // Returns: subtree, in Newick if it is small, or else its id; f_g, with low and high if it is an
 //          estimate. Unrooted collections are left out, unless the cluster omits their outgroup.
 // Cost:    one hop for each subtree that spans the cluster.

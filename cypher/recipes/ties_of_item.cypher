@@ -3,7 +3,8 @@
 // Takes:   $item STRING; $collections LIST<STRING>, or null for all.
 // Returns: height; own, the item's cluster at that height; others, the clusters tied with it.
 // Cost:    one look at each recorded tie.
-MATCH (c:Collection) WHERE ($collections IS NULL OR c.name IN $collections) AND EXISTS { (c)-[:HAS_TIE]->() }
+MATCH (c:Collection) WHERE ($collections IS NULL OR c.name IN $collections)
+  AND EXISTS { (c)-[:HAS_TIE]->() }
 OPTIONAL CALL (c) {
   MATCH (item:Item {spelling: replace(normalize($item), '_', ' ')})<-[has:HAS_ITEM]-(c)
   WHERE has.dropped IS NULL

@@ -15,7 +15,8 @@ OPTIONAL CALL (c, problem) {
   RETURN item, places, usual, count
 }
 // Wilson's 95% interval, if the stored dendrograms are a sample.
-WITH item, places, usual, problem, toFloat(count) / c.total AS share, (count + 1.920729) / (c.total + 3.841459) AS centre,
+WITH item, places, usual, problem, toFloat(count) / c.total AS share,
+  (count + 1.920729) / (c.total + 3.841459) AS centre,
   CASE WHEN c.sample THEN 1.959964 / (c.total + 3.841459)
     * sqrt(abs(count * (1 - toFloat(count) / c.total)) + 0.960365) END AS half
 WHERE item IS NOT NULL OR problem IS NOT NULL

@@ -95,7 +95,7 @@ def spread(table: Joined) -> Floats:
     Its bounds are those that the intervals and floors of the frequencies allow.
     """
     value, low, high = cells = _cells(table)
-    counted, sure, possible = (cells >= LEAST_FREQUENCY).any(axis=2)
+    counted, sure, possible = np.asarray((cells >= LEAST_FREQUENCY).any(axis=2))
     deviation = value.std(axis=1, ddof=1)
     mean = deviation[counted].sum() / max(counted.sum(), 1)
     if (low == high).all():
