@@ -86,7 +86,7 @@ def spreads(table: Joined) -> Floats:
             found[a, rest, 1:] = _mean_bounds(least, most, counted[1], counted[2]).T
         found[rest, a] = found[a, rest]
     found[~(inexact | inexact[:, None]), 1:] = np.nan
-    return found / 2**0.5
+    return np.asarray(found / 2**0.5)
 
 
 def spread(table: Joined) -> Floats:
