@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from dendrograph.commands.storing import outlast_reader
 from dendrograph.engine.progress import note
 from dendrograph.loaders.outputs import PICTURES, writable
 
@@ -28,6 +29,7 @@ def check(plot: Path | None) -> None:
     """Refuse a file that cannot be written, before any work is done."""
     if plot is not None:
         writable(plot, PICTURES)
+        outlast_reader()
 
 
 def draw(result: Any, plot: Path | None, support: str = "f_s", rows: int | None = None) -> None:

@@ -111,8 +111,8 @@ def comparison_findings(found: Comparison) -> list[Finding]:
     )
     agreed = int(table.majority.all(axis=1).sum())
     holds = (
-        f"Of these, {totals['shared']:,} {_are(totals['shared'])} in every collection, and {agreed:,} in more than half of the "
-        "dendrograms of each."
+        f"Of these, {totals['shared']:,} {_are(totals['shared'])} in every collection, and "
+        f"{agreed:,} in more than half of the dendrograms of each."
     )
     fails = (
         f"{totals['private']:,} {_are(totals['private'])} in one collection alone, and "
