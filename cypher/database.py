@@ -178,7 +178,12 @@ class Database:
             return f"Neo4j ran out of memory. Raise server.memory.heap.max_size {where}."
         if home and (shortage := home.shortage(0)):
             return shortage
-        return f"Neo4j at {self.uri} failed: {told}"
+        cure = (
+            f"\nRun `dendrograph db stop` and try again. Its logs are in {home.log.parent}."
+            if home
+            else ""
+        )
+        return f"Neo4j at {self.uri} failed: {told}{cure}"
 
 
 def _driver(uri: str, auth: Any) -> neo4j.Driver:

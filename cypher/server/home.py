@@ -4,7 +4,8 @@ import os
 import secrets
 import shutil
 import socket
-from contextlib import ExitStack
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -125,16 +126,18 @@ class Home:
 
     def _free_ports(self) -> Ports:
         """Keep the last start's ports where they are free, so that bookmarks go on working."""
-        ports = []
-        with ExitStack() as held:
-            for last in self.ports() or (0, 0):
-                try:
-                    listener = socket.create_server((HOST, last))
-                except OSError:
-                    note(f"Another program has taken port {last}, so Neo4j moves to a free one.")
-                    listener = socket.create_server((HOST, 0))
-                ports.append(held.enter_context(listener).getsockname()[1])
-        return Ports(*ports)
+        bolt, http = self.ports() or (0, 0)
+        with _reserved(bolt) as first, _reserved(http) as second:
+            return Ports(first.getsockname()[1], second.getsockname()[1])
+
+
+def _reserved(port: int) -> socket.socket:
+    for _ in range(20):  # A killed server holds its ports for a moment after it has vanished.
+        with suppress(OSError):
+            return socket.create_server((HOST, port))
+        time.sleep(0.1)
+    note(f"Another program has taken port {port}, so Neo4j moves to a free one.")
+    return socket.create_server((HOST, 0))
 
 
 def _settings(text: str) -> dict[str, str]:

@@ -17,6 +17,7 @@ from dendrograph.engine.progress import note, task
 
 START_SECONDS = 600  # Recovery after a kill replays everything since the last checkpoint.
 STOP_SECONDS = 120
+_CUT_LOGS = "transactions/*/corrupted-*/*.zip"
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 
 
@@ -135,11 +136,17 @@ def _launch(home: Home) -> None:
         secret = f"@{home.password_file.name}"
         java.administer(home, "set its password", "dbms", "set-initial-password", secret)
     arguments = (_home_argument(home), f"--config-dir={home.conf.parent}", "--console-mode")
+    cut_before = set(home.data.glob(_CUT_LOGS))
     server = java.launch(home, _ENTRY_POINT, *arguments, log=home.log)
     if not _awaited(home, psutil.Process(server.pid)):
         server.wait()
         raise java.failure(home, "start", home.log)
     server.returncode = 0  # It is meant to outlive us, so Popen is not to warn of that.
+    for cut in set(home.data.glob(_CUT_LOGS)) - cut_before:
+        note(
+            "Neo4j's log ended in a damaged entry, as after a full disk. That part is now in "
+            f"{cut}. Run `dendrograph db check`."
+        )
 
 
 def _end(home: Home) -> bool:
