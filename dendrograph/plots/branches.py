@@ -87,7 +87,7 @@ def draw_branches(
     ]
     _draw_lines(ax, ends, np.c_[marked, width, colour][np.r_[stems, bars]])
     short = np.flatnonzero(tips > ax.get_xlim()[0] + 1e-6 * np.ptp(x))
-    ax.hlines(short, ax.get_xlim()[0], tips[short], style.PALE, ":", linewidth=0.5)
+    ax.hlines(short, ax.get_xlim()[0], tips[short], _FINE, ":", linewidth=0.5)
     _label_rows(ax, layout, mirrored)
     if not mirrored:
         ax.invert_xaxis()
@@ -145,7 +145,8 @@ def _label_rows(ax: Axes, layout: Layout, mirrored: bool) -> None:
     ax.yaxis.set_ticks_position("left" if mirrored else "right")
     ax.set_ylim(layout.rows - 0.3, -0.9)
     ax.set_yticks(range(layout.rows), names)
-    ax.tick_params("y", length=0, pad=3, labelsize=style.SMALL)
+    size = style.SMALL * min(1, 1.15 * rows_within(ax) / layout.rows)
+    ax.tick_params("y", length=0, pad=3, labelsize=size)
     for label, count in zip(ax.get_yticklabels(), held, strict=True):
         if count > 1:
             label.set(color="#595959", fontstyle="italic")

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from heapq import nlargest
 from typing import Any
+from warnings import catch_warnings
 
 import numpy as np
 from matplotlib import colormaps
@@ -11,7 +13,9 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.font_manager import FontProperties
 from matplotlib.text import Annotation
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import Bbox, ScaledTranslation, Transform
 
@@ -64,8 +68,12 @@ def literal(text: str, most: int = _LONGEST) -> str:
 
 
 def label_inches(labels: Sequence[str]) -> float:
-    """Estimate the width of the longest label in small type."""
-    return 0.062 * min(_LONGEST, max(map(len, labels)))
+    """Return the width of the longest labels in small type."""
+    font = FontProperties(size=SMALL)
+    with catch_warnings(action="ignore"):  # Drawing will warn of a missing glyph.
+        longest = map(literal, nlargest(20, labels, len))
+        sizes = [text_to_path.get_text_width_height_descent(text, font, False) for text in longest]
+    return max(width for width, _, _ in sizes) / 72
 
 
 def inches(ax: Axes) -> tuple[float, float]:
@@ -163,7 +171,7 @@ class Apart(Artist):
     def draw(self, renderer: RendererBase) -> None:
         taken: list[Bbox] = []
         if (0, 0) not in self.corners:  # The points themselves are drawn, and must not be covered.
-            reach = renderer.points_to_pixels(1.4)
+            reach = renderer.points_to_pixels(2)
             points = [note.axes.transData.transform(note.xy) for note in self.notes if note.axes]
             taken = [Bbox([point - reach, point + reach]) for point in points]
         for note in self.notes:

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox
 
 from dendrograph.api.result import Result
@@ -167,20 +166,8 @@ def face_to_face(
 
 def _connect(ax: Axes, sides: list[Axes], layouts: tuple[Layout, Layout], moved: Bools) -> None:
     """Make room for the labels between the trees, and link the rows that share items."""
-    widest = (
-        ax.figure.dpi
-        / 72
-        * max(
-            text_to_path.get_text_width_height_descent(
-                label.get_text(), label.get_fontproperties(), False
-            )[0]
-            for side in sides
-            for label in side.get_yticklabels()
-        )
-    )
-    labels = min(
-        0.34, (1.04 * widest + 0.1 * ax.figure.dpi) / max(ax.bbox.width, 0.9 * _cell_width(ax))
-    )
+    widest = style.label_inches([t.get_text() for side in sides for t in side.get_yticklabels()])
+    labels = min(0.36, (widest + 0.15) * ax.figure.dpi / max(ax.bbox.width, 0.9 * _cell_width(ax)))
     gap = 0.05
     tree = 0.5 - gap - labels
     for side, place in zip(sides, (0, 1 - tree), strict=True):

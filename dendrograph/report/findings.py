@@ -24,11 +24,14 @@ _WELL_SUPPORTED = 0.95
 def collection_findings(run: Run, found: Support) -> list[Finding]:
     """Say how many dendrograms there are, what holds, what does not, and how sure that is."""
     table, items = run.clusters, len(run.labels)
-    bits, scores = node_bits(found.tree)[:-1], found.scores[items:-1, S]  # Less the root.
+    bits, rooted = node_bits(found.tree), run.collection.rooted
+    size = np.bitwise_count(bits).sum(axis=1, dtype=np.int64)
+    telling = size < items - (not rooted)  # Every tree holds the root, and each lone item's split.
+    bits, size, scores = bits[telling], size[telling], found.scores[items:, S][telling]
     rows = table.find_all(bits)
     certain = (rows >= 0) & table.certain[rows]
-    size = np.bitwise_count(bits).sum(axis=1, dtype=np.int64)
-    word = "cluster" if run.collection.rooted else "split"
+    word = "cluster" if rooted else "split"
+    table = table if rooted else table.take(table.size < items - 1)
 
     def example(chosen: Bools) -> str:
         """Name the one that comes nearest to halving the items, which says the most."""
@@ -37,7 +40,9 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
             return ""
         fork = int(balance.argmax())
         members = some([run.labels[item] for item in bit_items(bits[fork]).tolist()])
-        frequency = "" if certain[fork] else f", with f_s {share(*scores[fork])}"
+        hidden = rows[fork] < 0 and table.floor
+        value = share(np.nan, high=table.floor) if hidden else share(*scores[fork])
+        frequency = "" if certain[fork] else f", with f_s {value}"
         return f" An example is the {word} of {members}{frequency}."
 
     sure, doubtful = int(table.certain.sum()), int((~table.certain).sum())
@@ -81,6 +86,7 @@ def family_findings(found: Families) -> list[Finding]:
     alone = items - sum(len(family.items) for family in overall.families)
     fewest, most = (pick(r.sizes.size for r in overall.reductions) for pick in (min, max))
     fails = f"{counted(alone, 'item')} {_are(alone)} in no family."
+    fails = fails if alone else "No item is left out."
     fails += f" The number of cliques runs from {fewest:,} to {most:,}." * (fewest < most)
     findings = [("How many", count), ("What holds", holds), ("What does not", fails)]
     singles = [r for r in overall.relevance if len(r.parameters) == 1 and r.relevance is not None]
@@ -94,7 +100,7 @@ def family_findings(found: Families) -> list[Finding]:
     if run.collection.sample:
         sure = "The reductions are of a sample of the dendrograms, so the families are estimates."
         return [*findings, ("Estimated", sure)]
-    sure = "Families and relevance are exact for these thresholds."
+    sure = f"The families{' and the relevance' * bool(singles)} are exact for these thresholds."
     sure += " The p-values are estimated by permutation, and Holm-corrected." * any(
         row.p is not None for row in singles
     )
@@ -166,6 +172,8 @@ def _count(run: Run) -> str:
         return alone if run.dendrograms == 1 else f"Ties allow {count} {of_items}."
     if run.kind == "random_ties":
         return f"Breaking the ties at random met {count} {of_items}."
+    if run.kind == "families":
+        return f"The conditions and aspect ratios give {count} {of_items}."
     trees = method.get("trees") or method.get("replicates") or len(run.collection.instances)
     noun = f"{method['scheme']} replicate" if "scheme" in method else "tree"
     return f"There {'is' if run.dendrograms == 1 else 'are'} {count} {of_items}" + (
@@ -176,7 +184,7 @@ def _count(run: Run) -> str:
 def _certainty(run: Run) -> str:
     table, collection = run.clusters, run.collection
     if run.exact:
-        text = "The count and every set frequency f_s are exact."
+        text = f"The count and every {'listed ' * bool(table.floor)}set frequency f_s are exact."
         if collection.sample:
             text += (
                 " The other three frequencies and the heat map are estimated from a sample of "

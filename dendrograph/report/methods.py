@@ -94,7 +94,7 @@ def _counting(run: Run, rest: dict[str, Setting]) -> str:
         text = f"There were {rest.pop('replicates'):,} {scheme}, each with ties broken at random."
         among = "replicates"
     elif "trees" in rest:
-        text = f"{rest.pop('trees'):,} trees were read as {rest.pop('rooting')}."
+        text = f"The trees, {rest.pop('trees'):,} in all, were read as {rest.pop('rooting')}."
         among = "trees, by weight,"
     else:
         text, among = "There is a dendrogram for each condition and aspect ratio.", "dendrograms"

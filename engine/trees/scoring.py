@@ -56,5 +56,6 @@ def _refined(run: Run, scores: Scores, bits: Bits, pair: Bools) -> Scores:
     if run.exact:
         unlisted = ~found & ~np.isnan(scores[:, S]).any(axis=1)
         scores[unlisted, S] = np.minimum(scores[unlisted, S], table.floor)
+        scores[unlisted & (scores[:, S, LOW] > 0), S, LOW] = 0  # It may lie far below the floor.
         scores[unlisted & (table.floor == 0), S, LOW:] = np.nan
     return reconcile(scores, pair)

@@ -8,7 +8,7 @@ import dendrograph as dg
 from dendrograph.engine.pictures import cooccurrence, spans
 from dendrograph.engine.pictures.differences import differences, farthest
 from dendrograph.engine.pictures.layout import lay_out
-from dendrograph.engine.pictures.support import support_of
+from dendrograph.engine.pictures.support import node_bits, support_of
 from tests.pictures.cases import iris, ladder
 
 
@@ -92,6 +92,13 @@ def test_cooccurrence_of_many_dendrograms_is_an_estimate(monkeypatch):
     monkeypatch.setattr(cooccurrence, "MOST_TREES", 3)
     found = cooccurrence.cooccurrence(run, 4)
     assert found.draws == 1000 and found.shares == pytest.approx(exact.shares, abs=0.06)
+
+
+def test_the_interval_of_a_branch_below_the_floor_reaches_down_to_zero():
+    run = dg.ties(np.eye(20)).run
+    found = support_of(run, "f_s")
+    hidden = run.clusters.find_all(node_bits(found.tree)) < 0
+    assert hidden.any() and (found.scores[20:][hidden, 2, 1:] == [0, run.clusters.floor]).all()
 
 
 def test_spans_give_back_the_members():

@@ -60,6 +60,8 @@ def test_a_tree_folds_to_fit_the_axes_that_it_is_given(monkeypatch):
     assert 10 < len(ax.get_yticks()) < 30
     check_readable(ax, monkeypatch)
     assert len(plots.dendrogram(iris(), rows=150).get_yticks()) == 150
+    _, ax = pyplot.subplots(figsize=(6, 6), layout="constrained")
+    check_readable(plots.dendrogram(iris(), ax, rows=50), monkeypatch)
 
 
 def test_branches_are_labelled_and_coloured_by_the_chosen_frequency():

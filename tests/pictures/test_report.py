@@ -2,6 +2,7 @@ import shutil
 from base64 import b64decode
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -180,6 +181,20 @@ def test_families_and_estimates_in_one_report(opened, tmp_path):
     assert page.locator("#part-2 dt").last.inner_text() == "Estimated"
     *sampled, root = page.locator(f"#part-2 {ROWS} td:first-child").all_inner_texts()
     assert root == "1" and all(cell[0] == "~" and cell[-1] == "]" for cell in sampled)
+
+
+def test_a_chosen_cluster_scrolls_into_view(opened, tmp_path):
+    dg.write_report(dg.ties(np.arange(120) ** 2), tmp_path / "r.html")
+    page = opened(tmp_path / "r.html")
+    for row in (0, 118, 1):
+        page.locator(ROWS).nth(row).click()
+        pane, ring = (page.locator(part).bounding_box() for part in (".tree", ".tree circle"))
+        assert 0 < ring["y"] - pane["y"] < pane["height"]
+
+
+def test_a_cluster_below_the_floor_is_given_no_value(tmp_path):
+    dg.write_report(dg.ties(np.eye(20)), tmp_path / "r.html")
+    assert "with f_s below " in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_shortened_table_says_so(monkeypatch, tmp_path):
