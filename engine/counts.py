@@ -8,6 +8,14 @@ def count_text(count: int) -> str:
     return str(Decimal(count))
 
 
-def brief_count(count: int) -> str:
+def brief_count(count: int, estimated: bool = False) -> str:
     """Write a count for people."""
-    return f"{count:,}" if count < 10**21 else f"{Decimal(count):.3g}"
+    return f"{count:,}" if count < (10**6 if estimated else 10**21) else f"{Decimal(count):.3g}"
+
+
+def described_count(count: int, interval: tuple[int, int] | None) -> str:
+    """Write a count for people, with its 95% interval if it is an estimate."""
+    if interval is None:
+        return brief_count(count)
+    middle, low, high = (brief_count(figure, True) for figure in (count, *interval))
+    return f"about {middle} (95%: {low} to {high})"

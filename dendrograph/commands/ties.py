@@ -7,7 +7,7 @@ import typer
 from dendrograph.commands import options, plotting, storing, tie_options
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
 from dendrograph.commands.table_options import File, with_table_options
-from dendrograph.engine.counts import brief_count
+from dendrograph.engine.counts import described_count
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 
@@ -100,14 +100,13 @@ def _print(result: "Result", form: Format, name: str, stores: bool, store_all: b
 def _print_for_people(result: "Result") -> None:
     from dendrograph.engine.trees.rows import cluster_rows
 
-    table, count = result.run.clusters, brief_count(result.count)
+    table, count = result.run.clusters, described_count(result.count, result.count_interval)
     of_items = f"dendrogram{'s' * (result.count != 1)} of {len(result.items):,} items"
     at_random = result.run.kind == "random_ties"
     if at_random:
         say(f"Random tie-breaks met {count} {of_items}.")
     elif result.count_interval:
-        low, high = map(brief_count, result.count_interval)
-        say(f"About {count} {of_items} (an estimate; 95% interval {low} to {high}).")
+        say(f"An estimate: {count} {of_items}.")
     else:
         say(f"{count} {of_items}.")
     doubtful = table.take(~table.certain)

@@ -14,6 +14,7 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.errors import LimitError
 from dendrograph.engine.progress import task
+from dendrograph.engine.ties.estimates import effective, repeat_weights
 from dendrograph.engine.ties.hashing import new_stream
 from dendrograph.engine.ties.packed.circuit import Circuit, parts_of
 from dendrograph.engine.ties.packed.listing import Lister, Ranking, rank
@@ -152,7 +153,13 @@ class TieForest:
     def storable(self, seed: int) -> Collection:
         """Return every dendrogram if they are within the storage budget, and otherwise a sample."""
         listed = self.listed_within(STORED_SUBTREES)
-        return listed or self.sample(SAMPLE_DENDROGRAMS, seed, SAMPLE_SUBTREES)
+        return listed or self.sample(self.telling(SAMPLE_DENDROGRAMS), seed, SAMPLE_SUBTREES)
+
+    def telling(self, draws: int) -> int:
+        """Cut a number of draws to what an estimate is worth, so that their intervals are true."""
+        if self.exact:
+            return draws
+        return min(draws, 1 + math.ceil(self.worth * effective(repeat_weights(self.log_counts))))
 
     def listed_within(self, subtrees: int) -> Collection | None:
         """Return every dendrogram, unless they hold more than this many distinct subtrees."""

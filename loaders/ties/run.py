@@ -95,7 +95,8 @@ def tie_run(
         method["metric"] = "dinf"
     return replace(
         run,
-        name=f"{proximities.stem}-{method.get('metric', 'distances')}-{options.linkage}",
+        name=f"{proximities.stem}-{method.get('metric', 'distances')}-{options.linkage}"
+        + "-random" * (options.weighting == "random"),
         method=method,
         same_as=same_as,
         notes=(*proximities.notes, *_identical_note(same_as, options.unique), *run.notes),

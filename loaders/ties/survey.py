@@ -90,7 +90,12 @@ def _trial(proximities: Proximities, options: TieOptions, job: tuple[float, int]
     scored = random.permutation(collection.subtrees)[:_SCORED_SUBTREES]
     nodes = items + np.sort(scored)
     if collection.sample and run.forest:  # A subtree is too common in the sample that it came from.
-        run = replace(run, listed=run.forest.sample(_DRAWS, options.seed + 1, _LISTED_SUBTREES))
+        run = replace(
+            run,
+            listed=run.forest.sample(
+                run.forest.telling(_DRAWS), options.seed + 1, _LISTED_SUBTREES
+            ),
+        )
     scores = score_subtrees(run, nodes, collection)
     value = scores[:, :, VALUE]
     margin = np.nan_to_num(np.maximum(scores[:, :, HIGH] - value, value - scores[:, :, LOW]))

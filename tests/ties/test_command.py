@@ -32,7 +32,7 @@ def test_an_estimate_is_marked_when_printed_and_when_stored(command, graph, tmp_
     bits = pd.DataFrame(np.random.default_rng(5).integers(0, 2, (12, 5))).rename("i{}".format)
     bits.add_prefix("bit").to_csv(tmp_path / "bits.csv")
     arguments = "ties", tmp_path / "bits.csv", "--linkage", "complete", "--budget", 1
-    assert "an estimate; 95% interval" in command(*arguments, "--no-store").out
+    assert "An estimate: about" in command(*arguments, "--no-store").out
     found = command(*arguments, "--format", "json").json
     low, high = map(int, found["dendrograms_interval"])
     assert not found["exact"]
