@@ -1,6 +1,7 @@
 """The one way that hot loops are compiled."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,6 +11,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_step = partial(
+    numba.njit, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False, error_model="numpy"
+)
 
 
 def kernel(function: Function) -> Function:
@@ -36,8 +41,12 @@ def step(function: Function) -> Function:
     Without reference counting, passing a named tuple of arrays is free, and without a wrapper for
     Python it compiles several times faster.
     """
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, _step()(function))
+
+
+def hot_step(function: Function) -> Function:
+    """Compile a `step` that is always merged into its caller, where a call would cost too much."""
+    return cast(Function, _step(forceinline=True)(function))
 
 
 def inlined(function: Function) -> Function:

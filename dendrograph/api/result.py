@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from dendrograph.api.dendrogram import Dendrogram
 from dendrograph.engine.core.run import Run
-from dendrograph.engine.counts import brief_count, count_text
+from dendrograph.engine.counts import count_text, described_count
 from dendrograph.engine.naming import answer_in
-from dendrograph.engine.query import parse_cluster
+from dendrograph.engine.query import Query, parse_cluster
 from dendrograph.engine.trees.consensus import Rule, consensus, representative
 from dendrograph.engine.trees.listing import collections_of, drawn
 from dendrograph.engine.trees.rows import cluster_rows, subtree_rows
@@ -142,7 +142,7 @@ class Result:
 
         return Series(self.frequency_row(cluster))
 
-    def frequency_row(self, cluster: str | Iterable[str]) -> dict[str, Any]:
+    def frequency_row(self, cluster: str | Iterable[str] | Query) -> dict[str, Any]:
         """Return `frequency` as a plain dictionary, ready for JSON.
 
         Examples
@@ -262,9 +262,7 @@ class Result:
 
     def _headline(self) -> str:
         table = self.run.clusters
-        count = brief_count(self.count)
-        if self.count_interval:
-            count = "about {} (95%: {} to {})".format(count, *map(brief_count, self.count_interval))
+        count = described_count(self.count, self.count_interval)
         return (
             f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items; "
             f"{table.certain.sum():,} of {len(table):,} clusters are certain"

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Ints
-from dendrograph.engine.compiled import kernel, step
-from dendrograph.engine.core.inlining import hot_step
+from dendrograph.engine.compiled import hot_step, kernel, step
 
 
 class Dag(NamedTuple):

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.compiled import hot_step, kernel, step
 from dendrograph.engine.core.collection import Collection, Instance
 from dendrograph.engine.core.folds import Places
-from dendrograph.engine.core.inlining import hot_step
 from dendrograph.engine.core.subtrees import SubtreeTable, intern
 
 FORK, PRUNED, UNKNOWN = -1, -2, -3

@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
-from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.compiled import hot_step, kernel, step
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.folds import Places, least_up, preorder
-from dendrograph.engine.core.inlining import hot_step
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.progress import Advance
 

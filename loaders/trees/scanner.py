@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Bytes, Ints
-from dendrograph.engine.compiled import kernel, step
-from dendrograph.engine.core.inlining import hot_step
+from dendrograph.engine.compiled import hot_step, kernel, step
 from dendrograph.engine.trees.assembly import FORK, Batch
 from dendrograph.loaders.tables.limits import MAX_LABEL
 from dendrograph.loaders.trees.limits import MAX_NESTING, MAX_NODES, MAX_SPELLINGS
