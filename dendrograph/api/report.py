@@ -58,8 +58,8 @@ def write_report(
     for each in given:
         if isinstance(each, Comparison):
             page.add_comparison(each)
-            for name in each.names:
-                page.describe(each.result(name))
+            for name in each.names:  # As stored, for it was not made on the common items alone.
+                page.describe_stored(Graph(each._ground.database), name)
         elif isinstance(each, Result):
             page.add_result(each)
             for part in each.collections.values() if isinstance(each, Stability) else [each]:

@@ -87,9 +87,12 @@ def draw_support(
     nodes = np.flatnonzero(marked & layout.open)
     nodes = nodes[np.argsort(-layout.size[nodes], kind="stable")]
     ax.scatter(x[nodes], layout.y[nodes], 13, colours[nodes], linewidths=0, zorder=4, clip_on=False)
+    # Where folded rows are full of fine lines, only open forks are labelled, and only on the left.
+    crowded = nodes.size > layout.rows / 2 and (marked & ~layout.open).sum() > layout.rows
+    nodes, corners = (nodes[~layout.folded[nodes]], _CORNERS[:2]) if crowded else (nodes, _CORNERS)
     notes = [(style.share_text(value[u], found.margin[u]), x[u], layout.y[u]) for u in nodes]
     behind = {"facecolor": "white", "edgecolor": "none", "alpha": 0.75, "pad": 0}
-    style.annotate_apart(ax, notes, _CORNERS, bbox=behind, zorder=3)
+    style.annotate_apart(ax, notes, corners, bbox=behind, zorder=3)
 
     what = style.CONTRAST_NAMES[support]
     if result.run.kind == "random_ties":

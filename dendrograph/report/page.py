@@ -39,10 +39,9 @@ class Page:
                 note(self.notes[-1])
         with task("Describing collections", len(chosen)) as advance:
             for name in chosen:
-                result = graph.load(name)
+                result = self.describe_stored(graph, name)
                 if len(chosen) <= MOST_SECTIONS:
                     self.add_result(result)
-                self.describe(result, describe(graph.database, name)["version"])
                 advance(1)
 
     def add_result(self, result: Result) -> None:
@@ -54,6 +53,12 @@ class Page:
 
     def describe(self, result: Result, version: str = VERSION) -> None:
         self.methods.append((result.name, collection_methods(result.run, version)))
+
+    def describe_stored(self, graph: Graph, name: str) -> Result:
+        """Describe a stored collection with the version that made it, and return it."""
+        result = graph.load(name)
+        self.describe(result, describe(graph.database, name)["version"])
+        return result
 
     def html(self) -> str:
         """Return the page, with its style, script and pictures inside it."""

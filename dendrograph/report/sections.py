@@ -39,7 +39,7 @@ _CAPTIONS = {
     "f_rs": "f_rs: the mean overlap of its items with those of the best-matching cluster.",
     "stability": "Clusters to the left depend on ties. Those low on the right depend on the data.",
     "cut-dendrogram": "The first reduction: merges to the right of the line are kept.",
-    "clique-graph": "The same reduction as a graph. Numbers are those of the heat maps.",
+    "clique-graph": "The same reduction as a graph. Items are numbered in the order of labels.",
     "aggregate": "The sum of all reductions, with the items in the order of their labels.",
     "families": "The same sum, sorted so that each family is one block.",
     "groups": "Where a line is flat, the result hardly depends on the choice of τ.",

@@ -3,6 +3,7 @@ from base64 import b64decode
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -170,6 +171,14 @@ def test_collections_with_nothing_in_common_still_get_their_parts(graph, tmp_pat
     dg.write_report(names, tmp_path / "r.html", graph=graph)
     html = (tmp_path / "r.html").read_text("utf-8")
     assert "are not compared" in html and html.count('<section id="part-') == 2
+
+
+def test_the_methods_of_a_comparison_are_of_the_whole_collections(graph, tmp_path):
+    graph.add(awkward(), name="all")
+    graph.add(dg.ties(pd.DataFrame({"x": [0, 1, 5]}, index=AWKWARD[:3])), name="some")
+    dg.write_report(graph.compare("all", "some"), tmp_path / "r.html")
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert "pruned to the 3 common items" in html and "The 8 items were clustered" in html
 
 
 def test_families_and_estimates_in_one_report(opened, tmp_path):
