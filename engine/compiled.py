@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from functools import partial
+from contextlib import ExitStack
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils
+from numba.core import cgutils, event
 from numba.extending import intrinsic
+
+from dendrograph.engine.progress import task
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,11 +20,31 @@ _step = partial(
 )
 
 
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Show compilation as a task. numba compiles under one lock, so these calls nest."""
+
+    def __init__(self) -> None:
+        self._depth, self._task = 0, ExitStack()
+
+    def on_start(self, _event: Any) -> None:
+        if not self._depth:
+            self._task.enter_context(task("Compiling, on first use only"))
+        self._depth += 1
+
+    def on_end(self, _event: Any) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self._task.close()
+
+
+event.register("numba:compile", _Compiling())
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` on first use and keep the machine code on disk.
 
     The cache notices edits to a kernel's own file only. After changing a kernel that another file
-    calls, run `make clean`.
+    calls, run `make clean`; the other targets do so by themselves.
     """
     return cast(Function, numba.njit(cache=True, nogil=True)(function))
 

@@ -1,4 +1,5 @@
 import json
+import re
 from typing import NamedTuple
 
 import pytest
@@ -29,6 +30,8 @@ def command(capsys):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return Outcome(stop.value.code or 0, *capsys.readouterr())
+        out, err = capsys.readouterr()
+        # Which tasks last long enough to be named depends on the machine.
+        return Outcome(stop.value.code or 0, out, re.sub(r"(?m)^.*\w\)?\.\.\.\n", "", err))
 
     return run

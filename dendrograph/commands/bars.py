@@ -28,6 +28,7 @@ class Bars:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
+        self._named: set[str] = set()
         self._display: Progress | None = None
 
     @contextmanager
@@ -42,7 +43,8 @@ class Bars:
                     bar = self._shown().add_task(
                         printable(description), total=total, completed=int(done)
                     )
-                else:
+                elif description not in self._named:
+                    self._named.add(description)
                     print(f"{printable(description)}...", file=sys.stderr)
 
         def advance(amount: float) -> None:

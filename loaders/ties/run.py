@@ -14,7 +14,6 @@ from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.proximities import Proximities, Setting
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.errors import InputError, LimitError
-from dendrograph.engine.progress import task
 from dendrograph.engine.ties.core import find_core
 from dendrograph.engine.ties.hashing import OutOfRoomError, new_stream
 from dendrograph.engine.ties.linkage import DINF, Rule, make_rule
@@ -81,14 +80,13 @@ def tie_run(
         (proximities, same_as), overwrite = without_repeats(proximities, options), True
     labels = proximities.labels
     distances = proximities.distances if overwrite else proximities.distances.copy()
-    with task("Clustering (the first run compiles its code, for under a minute)"):
-        matrix, growth, first = begin(distances, len(labels), rule, proximities.points)
-        if options.weighting == "random":
-            run = _random_run(labels, matrix, growth, rule, options)
-        elif rule.reducible:
-            run = _swept_run(labels, matrix, growth, rule, options, effort)
-        else:
-            run = _searched_run(labels, matrix, growth, rule, options, effort)
+    matrix, growth, first = begin(distances, len(labels), rule, proximities.points)
+    if options.weighting == "random":
+        run = _random_run(labels, matrix, growth, rule, options)
+    elif rule.reducible:
+        run = _swept_run(labels, matrix, growth, rule, options, effort)
+    else:
+        run = _searched_run(labels, matrix, growth, rule, options, effort)
     same_as |= _same_as(labels, first)
     method = {**proximities.method, **_method(options)}
     if rule.linkage == DINF:
