@@ -1,8 +1,8 @@
 """The one way that hot loops are compiled."""
 
 from collections.abc import Callable
-from functools import partial
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
