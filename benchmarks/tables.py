@@ -63,8 +63,7 @@ def reading(path):
     for items, columns in ((150, 4), (2_000, 200), (20_000, 200)):
         write(table(items, columns, "euclidean"), path)
         seconds = best_time(partial(read_input, path, TableOptions()))
-        # Only this setting of pandas reads every decimal as the nearest double, as ties need.
-        peer = best_time(partial(pd.read_csv, path, index_col=0, float_precision="round_trip"))
+        peer = best_time(partial(pd.read_csv, path, index_col=0))
         job = f"Read and check a CSV of {items:,} × {columns:,}"
         yield Row(job, "Python", seconds, None, "pandas.read_csv", peer)
 

@@ -109,10 +109,10 @@ def brief(text: str) -> str:
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
+def listed(names: Sequence[str], most: int = 8, quote: Callable[[str], str] = brief) -> str:
     """Quote the first few of some names in a message."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(brief, names[:most])) + more
+    return ", ".join(map(quote, names[:most])) + more
 
 
 def first_cell(marked: Bools) -> tuple[int, int]:
@@ -144,6 +144,10 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
     _check_widths(body, len(names), ragged or names_agree(names[1:], labels))
     check_shape(len(body), len(names), rows.origin.shown)
     values, is_text = number_grid(body.records, len(names))
+    if _gives_units(values, is_text):
+        raise InputError(
+            f"{body.place(0)} holds text above columns of numbers. Remove it if it gives units."
+        )
     count = len(body)
     while count > 2 and _sums_up(labels[count - 1], values[:count]):
         count -= 1
@@ -182,6 +186,14 @@ def _check_widths(body: Rows, width: int, may_be_short: bool) -> None:
                 "expected. Give every row a cell for each column, put double quotes around text "
                 "that holds the separator, and remove any notes. A triangle needs --distances."
             )
+
+
+def _gives_units(values: Floats, is_text: Bools) -> bool:
+    """Tell whether the first row has no number, and has text above several columns of them."""
+    if len(values) < 3 or not np.isnan(values[0]).all():
+        return False
+    numeric = ~is_text[1:].any(axis=0) & ~np.isnan(values[1:]).all(axis=0)
+    return bool((is_text[0] & numeric).sum() > 1)
 
 
 def _sums_up(label: str, values: Floats) -> bool:
@@ -225,6 +237,8 @@ def _frame_cells(source: Any) -> Cells:
     check_shape(len(frame), frame.shape[1], "The DataFrame")
     numbered = frame.index.name is None and frame.index.dtype.kind in "iu"
     named = not isinstance(frame.columns, pd.RangeIndex)
+    if named and len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns):
+        numbered = False  # The integers are labels, as on both sides of a matrix.
     header = [str(name).strip() * named for name in frame.columns]
     series = [column for _, column in frame.items()]
     if not numbered:

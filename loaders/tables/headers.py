@@ -11,6 +11,7 @@ from dendrograph.loaders.tables.numerals import is_number, number
 from dendrograph.loaders.tables.rows import JOINT, Rows
 
 _RUN_OF_NAMES = 8  # This many consecutive integers are years or bit numbers, not measurements.
+_YEARS = range(1800, 2101)
 
 
 def name_key(name: str) -> str:
@@ -55,9 +56,9 @@ def has_header(rows: Rows) -> bool:
     ):
         if len(set(names)) < len(names) or re.fullmatch("[01]{8,}", names[0]):
             return False
-        if len(names) >= _RUN_OF_NAMES and _count_up(names):
+        if (len(names) >= _RUN_OF_NAMES and _count_up(names)) or _are_years(rows):
             return True
-    elif not _recurs(rows):
+    elif not (_recurs(rows) or _is_like_next(rows)) or _are_years(rows):
         return True
     raise InputError(
         f"{rows.place(0)}: the first row ({', '.join(first[:4])[:80]}) could hold column names or "
@@ -102,12 +103,28 @@ def _count_up(names: Sequence[str]) -> bool:
     )
 
 
+def _are_years(rows: Rows) -> bool:
+    """Tell whether the first row's numbers are three or more years, and the next row has none."""
+    first, second = (
+        [number(cell) for cell in rows.cells(row)[1:] if is_number(cell)]
+        for row in (0, min(1, len(rows) - 1))
+    )
+    distinct = len(set(first)) == len(first) >= 3
+    return distinct and set(first) <= set(_YEARS) and set(second).isdisjoint(_YEARS)
+
+
+def _is_like_next(rows: Rows) -> bool:
+    """Tell whether the first two rows have numbers, and in the same columns."""
+    kinds = [list(map(is_number, rows.cells(row)[1:])) for row in range(min(2, len(rows)))]
+    return len(kinds) == 2 and any(kinds[0]) and kinds[0] == kinds[1]
+
+
 def _recurs(rows: Rows) -> bool:
-    """Tell whether each cell of the first row, its label aside, is found again in its column."""
-    unseen = dict(enumerate(rows.cells(0)[1:], 1))
-    if not unseen:
-        return False
+    """Tell whether half the first row's cells, its label aside, are found again in their column."""
+    names = rows.cells(0)[1:]
+    unseen = {k: name for k, name in enumerate(names, 1) if name}
+    named = len(unseen)
     for row in range(1, min(len(rows), 100)):
         cells = rows.cells(row)
         unseen = {k: name for k, name in unseen.items() if cells[k : k + 1] != [name]}
-    return not unseen
+    return 2 * len(unseen) <= named > 0

@@ -1,5 +1,6 @@
 """The layouts in which a matrix of distances or similarities is saved."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,8 @@ from dendrograph.loaders.tables.labels import sorted_labels
 from dendrograph.loaders.tables.limits import check_items
 from dendrograph.loaders.tables.phylip import item_count, labelled_rows
 from dendrograph.loaders.tables.rows import Origin, Rows
+
+_DASHES = ("-", "–", "—", "*")
 
 
 class Matrix(NamedTuple):
@@ -44,16 +47,20 @@ def is_labelled_matrix(cells: Cells) -> bool:
     """Tell whether a table's rows and columns name the same items."""
     if len(cells.header) != len(cells) + 1 or len(cells) < 2:
         return False
+    cells = _labels_first(cells)
     labels = cells.texts([0])[:, 0].tolist()
     if not names_agree(cells.header[1:], labels):
         return False
     # Numbers, or letters in another case, can agree by chance.
     same = set(labels) == set(cells.header[1:]) and not "".join(labels).isdecimal()
-    return same or len(np.unique(cells.values.diagonal(1))) == 1
+    place = {name_key(name): k for k, name in enumerate(cells.header) if k}
+    by_name = cells.values[range(len(cells)), [place[name_key(label)] for label in labels]]
+    return same or any(len(np.unique(own)) == 1 for own in (by_name, cells.values.diagonal(1)))
 
 
 def table_matrix(cells: Cells) -> Matrix:
     """Read a list of pairs, or a square or triangle with labels on either side or none."""
+    cells = _labels_first(cells)
     where, width = cells.origin.shown, len(cells.header)
     if width == 3 and (len(cells) > 3 or cells.is_text[:, 1].all()):
         return _pairs(cells)
@@ -69,7 +76,7 @@ def table_matrix(cells: Cells) -> Matrix:
         )
     check_items(max(len(cells), 2), where)
     rows = cells.texts([0])[:, 0].tolist()
-    values = cells.numbers(range(1, width))
+    values = _without_dashes(cells).numbers(range(1, width))
     columns = cells.header[1:] if any(cells.header[1:]) else rows
     if columns[1:] == rows[:-1] and columns[0] not in rows:  # A lower triangle as R prints it.
         values = np.pad(values, ((1, 0), (0, 1)), constant_values=np.nan)
@@ -92,6 +99,31 @@ def condensed_matrix(cells: Cells) -> Matrix:
     values = np.full((count, count), np.nan)
     values[~np.tri(count, dtype=np.bool_)] = cells.numbers([0])[:, 0]
     return Matrix(cells.origin, list(map(str, range(count))), values)
+
+
+def _labels_first(cells: Cells) -> Cells:
+    """Move the last column to the front if it, and not the first, names the other columns."""
+    last = len(cells.header) - 1
+    if last != len(cells) or cells.is_text[:, 0].any():
+        return cells
+    if not names_agree(cells.header[:last], cells.texts([last])[:, 0].tolist()):
+        return cells
+    return replace(
+        cells,
+        header=[cells.header[last], *cells.header[:last]],
+        values=np.roll(cells.values, 1, axis=1),
+        is_text=np.roll(cells.is_text, 1, axis=1),
+        texts=lambda columns: cells.texts([(k - 1) % (last + 1) for k in columns]),
+    )
+
+
+def _without_dashes(cells: Cells) -> Cells:
+    """Take a diagonal of dashes, as in a printed matrix, for a blank one."""
+    if not cells.is_text.diagonal(1).all() or cells.texts([1])[0, 0] not in _DASHES:
+        return cells
+    is_text = cells.is_text.copy()
+    np.fill_diagonal(is_text[:, 1:], False)
+    return replace(cells, is_text=is_text)
 
 
 def _column_order(rows: list[str], columns: list[str], where: str) -> list[int] | None:

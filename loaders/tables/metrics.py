@@ -11,7 +11,7 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables import pair_sums as sums
-from dendrograph.loaders.tables.options import BIT_METRICS
+from dendrograph.loaders.tables.options import BIT_METRICS, BY_DIFFERENCES
 from dendrograph.loaders.tables.pairwise import shared_distances
 
 _ONE_MINUS = ("cosine", "correlation")
@@ -61,8 +61,30 @@ def condensed(points: Floats, metric: str) -> Floats:
         packed = np.packbits(rows != 0, axis=1)
         rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
         term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)
-    tiles, out = sums.tiled(rows), new_distances(len(rows))
-    terms = out.size * (rows.shape[1] + 30)
+    return _summed(term, ending, sums.tiled(rows), sizes)
+
+
+def over_columns(points: Floats, metric: str) -> Callable[[Ints], Floats]:
+    """Return a function that gives `condensed` of some columns, and is quick when called often."""
+    if metric not in BY_DIFFERENCES or np.isnan(points).any() or _are_bits(points):
+        return partial(_of_columns, points, metric)
+    tiles = sums.tiled(np.pad(points, ((0, 0), (0, 1))))
+    return partial(_of_tiled_columns, *_COMPILED[metric], tiles, np.ones(len(points)))
+
+
+def _of_columns(points: Floats, metric: str, columns: Ints) -> Floats:
+    return condensed(points.take(columns, axis=1), metric)
+
+
+def _of_tiled_columns(
+    term: int, ending: int, tiles: sums.Tiles, sizes: Floats, columns: Ints
+) -> Floats:
+    return _summed(term, ending, sums.taken(tiles, columns), sizes)
+
+
+def _summed(term: int, ending: int, tiles: sums.Tiles, sizes: Floats) -> Floats:
+    out = new_distances(sizes.size)
+    terms = out.size * (tiles.shape[1] + 30)
     _in_bands(partial(sums.fill_band, term, ending, tiles, sizes, out), len(tiles), terms)
     return out
 

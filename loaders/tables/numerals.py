@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from dendrograph.loaders.tables.rows import JOINT
 
 _WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "<na>", "null", "?"), math.nan)
 _WORDS |= {"true": 1.0, "false": 0.0}
+_CELLS_AT_ONCE = 20_000
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 _WITH_MARK = re.compile(rf"{JOINT}[-+−]?(\d+)([.,])(\d+)(?:[eE][-+]?\d+)? *(?={JOINT}|\Z)")
 
@@ -42,19 +44,32 @@ def number_grid(records: Sequence[str], width: int) -> tuple[Floats, Bools]:
     values = np.full((len(records), width), np.nan)
     is_text = np.zeros(values.shape, np.bool_)
     swap = _has_decimal_commas(records)
-    for row, record in enumerate(records):
-        first, _, rest = (record.translate(_SWAPPED_MARKS) if swap else record).partition(JOINT)
-        value = number(first)
-        values[row, 0], is_text[row, 0] = value, value is None
-        cells = rest.split(JOINT) if rest else []
-        span = slice(1, len(cells) + 1)
-        try:
-            if "_" in rest:
-                raise ValueError
-            values[row, span] = cells
-        except ValueError:
-            values[row, span], is_text[row, span] = numbers(cells)
+    size = 1 + _CELLS_AT_ONCE // width
+    for start in range(0, len(records), size):
+        block = records[start : start + size]
+        parts = [(r.translate(_SWAPPED_MARKS) if swap else r).partition(JOINT) for r in block]
+        rows = slice(start, start + len(block))
+        values[rows, 0], is_text[rows, 0] = numbers([first for first, _, _ in parts])
+        _fill([rest for _, _, rest in parts], values[rows, 1:], is_text[rows, 1:])
     return values, is_text
+
+
+def _fill(records: list[str], values: Floats, is_text: Bools) -> None:
+    """Read rows of plain numbers all at once, and any others cell by cell."""
+    with suppress(ValueError):
+        if all(records):
+            plain = np.loadtxt(records, delimiter=JOINT, comments=None, ndmin=2)
+            if len(plain) == len(records):
+                values[:, : plain.shape[1]] = plain
+                return
+    for row, record in enumerate(records):
+        cells = record.split(JOINT) if record else []
+        try:
+            if "_" in record:
+                raise ValueError
+            values[row, : len(cells)] = cells
+        except ValueError:
+            values[row, : len(cells)], is_text[row, : len(cells)] = numbers(cells)
 
 
 def _has_decimal_commas(records: Sequence[str]) -> bool:

@@ -64,11 +64,38 @@ def observations(cells: Cells, options: TableOptions) -> Observations:
         values = _values(cells, columns, options) if bits is None else bits
         titles = titles if bits is None else [f"bit {k + 1}" for k in range(bits.shape[1])]
     notes = cells.notes
+    numbered = are_row_numbers(written) or (label is None and not options.transpose)
     if label and options.label is None:
         notes += (f"Took the labels from column {cells.title(label)}.",)
-    numbered = are_row_numbers(written) or (label is None and not options.transpose)
+    elif label == 0 and options.label is None and not (numbered or options.transpose):
+        notes += _numeric_label_notes(cells)
+    if options.metric == "hamming":
+        notes += _case_notes(cells, columns)
     table = Observations(cells.origin, labels, titles, values[order], numbered, notes)
     return _without_missing(table, options.missing)
+
+
+def _numeric_label_notes(cells: Cells) -> tuple[str, ...]:
+    if not (cells.in_file and cells.header[0]) or cells.is_text[:, 0].any():
+        return ()
+    return (
+        f"Took the numbers in column {cells.title(0)} as the labels. If they are values, add "
+        "--row-numbers.",
+    )
+
+
+def _case_notes(cells: Cells, columns: list[int]) -> tuple[str, ...]:
+    """Case may matter, as in the genotypes Aa and aa, so it is kept and pointed out."""
+    wordy = np.intersect1d(np.flatnonzero(cells.is_text.any(axis=0)), columns).tolist()
+    for column, texts in zip(wordy, cells.texts(wordy).T, strict=True):
+        first: dict[str, str] = {}
+        for word in sorted(set(texts[cells.is_text[:, column]])):
+            if (other := first.setdefault(word.casefold(), word)) != word:
+                return (
+                    f"{brief(other)} and {brief(word)} in column {cells.title(column)} count as "
+                    "different categories. If they are one, write them alike.",
+                )
+    return ()
 
 
 def _label_column(cells: Cells, options: TableOptions) -> int | None:
@@ -183,7 +210,7 @@ def _values(cells: Cells, columns: list[int], options: TableOptions) -> Floats:
 
 def _spelt_oddly(cells: Cells, column: int) -> bool:
     """Tell whether a column of text starts with a number that could not be read."""
-    return bool(re.fullmatch(r"[-+\d][\d.,\s]*", cells.texts([column])[0, 0]))
+    return bool(re.fullmatch(r"[-+\d][\d.,\s]*%?", cells.texts([column])[0, 0]))
 
 
 def _categories(cells: Cells, columns: list[int]) -> Floats:
@@ -192,10 +219,6 @@ def _categories(cells: Cells, columns: list[int]) -> Floats:
     wordy = np.flatnonzero(is_text.any(axis=0))
     if not wordy.size:
         return values
-    if len(cells) > 2 and len(columns) > 1 and is_text[0].all() and not is_text[1:].any():
-        raise InputError(
-            f"{cells.place(0)} holds text above columns of numbers. Remove it if it gives units."
-        )
     texts: Texts = cells.texts([columns[k] for k in wordy])
     words, codes = np.unique(texts[is_text[:, wordy]].astype(str), return_inverse=True)
     is_number = np.isfinite(values)
@@ -234,9 +257,7 @@ def without_columns(table: Observations, gone: Bools, reason: str) -> Observatio
     if not gone.any():
         return table
     names = np.array(table.columns, object)
-    dropped = names[gone].tolist()
-    more = f" and {len(dropped) - 8:,} more" * (len(dropped) > 8)
-    note = f"Left out the columns with {reason}: {', '.join(dropped[:8])}{more}."
+    note = f"Left out the columns with {reason}: {listed(names[gone].tolist(), quote=str)}."
     kept = ~gone
     return replace(
         table,

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from dendrograph.engine.errors import InputError
 
 BIT_METRICS = ("dice", "jaccard", "rogerstanimoto", "russellrao", "sokalsneath", "yule")
+BY_DIFFERENCES = ("euclidean", "sqeuclidean", "minkowski", "cityblock", "chebyshev")
 METRICS = (
     *("euclidean", "sqeuclidean", "seuclidean", "cityblock", "chebyshev", "minkowski"),
     *("mahalanobis", "cosine", "correlation", "braycurtis", "canberra", "jensenshannon"),

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dendrograph.engine.arrays import Floats
+from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel, popcount, step
 
 SQUARES, GAPS, LARGEST_GAP, UNEQUAL, UNEQUAL_BITS = range(5)
@@ -32,21 +32,30 @@ def tiled(rows: NDArray[Any]) -> Tiles:
     count, columns = rows.shape
     lanes = min(LANES, -(-count // 16) * 16)
     shape = (-(-count // lanes), -(-columns // _DEPTH) * _DEPTH, lanes)
-    tiles = _aligned_zeros(math.prod(shape)).view(rows.dtype).reshape(shape)
+    tiles = _aligned(math.prod(shape)).view(rows.dtype).reshape(shape)
+    tiles[:, columns:] = tiles[-1] = 0
     for tile, first in zip(tiles, range(0, count, lanes), strict=True):
         tile[:columns, : count - first] = rows[first : first + lanes].T
     return tiles
 
 
+def taken(tiles: Tiles, columns: Ints) -> Tiles:
+    """Return some columns of tiles whose last column is all zeros, padded with that."""
+    padded = np.full(-(-columns.size // _DEPTH) * _DEPTH, tiles.shape[1] - 1)
+    padded[: columns.size] = columns
+    shape = (len(tiles), padded.size, tiles.shape[2])
+    return tiles.take(padded, 1, _aligned(math.prod(shape)).reshape(shape), "clip")
+
+
 def fill_band(term: int, ending: int, tiles: Tiles, sizes: Floats, out: Floats, band: int) -> None:
     """Fill in the distances from the rows of one tile to all later rows."""
-    flat, sums = tiles.reshape(len(tiles), -1), _aligned_zeros(2 * LANES)
+    flat, sums = tiles.reshape(len(tiles), -1), _aligned(2 * LANES)
     _band_kernel(term)(flat, tiles.shape[2], band, ending, sizes, sums, out)
 
 
-def _aligned_zeros(size: int) -> Floats:
+def _aligned(size: int) -> Floats:
     """A vector that straddles two cache lines takes twice as long to load."""
-    room = np.zeros(size + 8)
+    room = np.empty(size + 8)
     return room[-room.ctypes.data % 64 // 8 :][:size]
 
 

@@ -53,8 +53,8 @@ def read_input(source: Any, options: TableOptions) -> Observations | Matrix:
     if is_matrix or (may_be_matrix and matrices.is_labelled_matrix(cells)):
         return matrices.table_matrix(cells)
     if not options.observations:
-        _refuse_unlabelled_matrix(cells)
         _refuse_partial_matrix(cells)
+        _refuse_unlabelled_matrix(cells)
     return observations(cells, options)
 
 

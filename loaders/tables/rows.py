@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from dendrograph.engine.errors import InputError
@@ -17,6 +17,8 @@ JOINT = "\0"
 _SEPARATORS = "\t;,|"
 _SAMPLED_LINES = 30
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\s*")
+_MAYBE_GROUPED = re.compile(rb';[ "]*([-+]?[1-9]\d{0,2}\.\d{3})[ "]*(?:[;\r\n]|\Z)')
+_SURELY_DECIMAL = re.compile(rb';[ "]*[-+]?(?:\d*[.,](?:\d\d?|\d{4,})\b|(?:0|\d{4,})?[.,]\d)')
 
 
 class Origin(NamedTuple):
@@ -76,7 +78,7 @@ def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool 
     where = text.shown(path)
     rows = Rows(Origin(where, text.source_name(path), text.stem(path), text.checksum(data)))
     if is_workbook := data.startswith(b"PK\x03\x04"):
-        numbered = sheet_rows(data, sheet, where)
+        numbered = _joined(sheet_rows(data, sheet, where))
     elif sheet is not None:
         raise InputError(f"{where} is not an xlsx workbook. Leave --sheet out.")
     elif JOINT in text.decoded(data, path):
@@ -84,12 +86,12 @@ def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool 
     else:
         numbered = _delimited_rows(data, where)
     widest = 0
-    for line, cells in numbered:
-        if record := JOINT.join(cells).replace("\xa0", " ").rstrip(JOINT + " \t"):
+    for line, joined in numbered:
+        if record := joined.replace("\xa0", " ").rstrip(JOINT + " \t"):
             rows.records.append(record)
             rows.lines.append(line)
-            rows.lengths.append(len(cells))
-            widest = max(widest, len(cells))
+            rows.lengths.append(joined.count(JOINT) + 1)
+            widest = max(widest, rows.lengths[-1])
             if len(rows.lines) % 256 == 0:
                 check_shape(len(rows), widest, where)
                 if are_items and not rows.records[0].strip().isdecimal():  # PHYLIP rows wrap.
@@ -106,29 +108,48 @@ def _lines(data: bytes) -> io.TextIOWrapper:
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
 
 
-def _delimited_rows(data: bytes, where: str) -> Iterator[tuple[int, list[str]]]:
+def _joined(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, str]]:
+    return ((line, JOINT.join(cells)) for line, cells in rows)
+
+
+def _delimited_rows(data: bytes, where: str) -> Iterator[tuple[int, str]]:
     check_shape(max(data.count(b"\n"), data.count(b"\r")), 1, where)
     separator = _separator(filter(str.strip, _lines(data)))
+    if separator == ";":
+        _refuse_thousands_points(data, where)
+    lines = enumerate((_tidied(line, separator, where) for line in _lines(data)), 1)
+    for number, line in lines:
+        if separator != " " and '"' not in line and " " not in line:  # Nothing for csv to do.
+            yield number, line[:-1].replace(separator, JOINT)
+            continue
+        onwards = chain([line], (later for _, later in lines))
+        reader = csv.reader(onwards, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            yield number, JOINT.join(next(reader))
+        except csv.Error as error:
+            raise InputError(
+                f"{where}, line {number}: this row cannot be split into cells ({error}). Close its "
+                'quotes, and write a quote inside quotes as "".'
+            ) from None
 
-    def tidied() -> Iterator[str]:
-        for line in _lines(data):
-            if separator == " ":
-                line = line.replace("\t", " ")
-            if len(line) > MAX_COLUMNS:
-                check_shape(1, len(re.findall(f"[{separator}] *", line[: 40 * MAX_COLUMNS])), where)
-            yield "\n" if line.startswith("```") else line.strip(" \n") + "\n"
 
-    reader = csv.reader(tidied(), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
+def _tidied(line: str, separator: str, where: str) -> str:
+    if separator == " ":
+        line = line.replace("\t", " ")
+    if len(line) > MAX_COLUMNS:
+        check_shape(1, len(re.findall(f"[{separator}] *", line[: 40 * MAX_COLUMNS])), where)
+    return "\n" if line.startswith("```") else line.strip(" \n") + "\n"
+
+
+def _refuse_thousands_points(data: bytes, where: str) -> None:
+    """Where semicolons part the cells, the decimal mark is often a comma and 1.234 is 1234."""
+    if (found := _MAYBE_GROUPED.search(data)) and not _SURELY_DECIMAL.search(data):
+        line, cell = data.count(b"\n", 0, found.start()) + 1, found[1].decode()
         raise InputError(
-            f"{where}, line {line}: this row cannot be split into cells ({error}). Close its "
-            'quotes, and write a quote inside quotes as "".'
-        ) from None
+            f"{where}, line {line}: '{cell}' could be a decimal or {cell.replace('.', '')}, since "
+            "every point has three digits after it. Write numbers with no marks between "
+            f"thousands or, if these are decimals, write this one as {cell}0."
+        )
 
 
 def _separator(lines: Iterable[str]) -> str:

@@ -7,16 +7,15 @@ from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.cells import brief, first_cell
 from dendrograph.loaders.tables.limits import MAX_VALUE
 from dendrograph.loaders.tables.observations import Observations, without_columns
-from dendrograph.loaders.tables.options import BIT_METRICS
+from dendrograph.loaders.tables.options import BIT_METRICS, BY_DIFFERENCES
 
-_BY_DIFFERENCES = ("euclidean", "sqeuclidean", "minkowski", "cityblock", "chebyshev")
 _SELF_SCALING = ("seuclidean", "mahalanobis")
 _DOMINANT_SHARE = 0.9
 
 
 def scaled(values: Floats, metric: str, scale: str) -> Floats:
     """Return the points that the metric is applied to."""
-    if scale != "none" or metric in _BY_DIFFERENCES + _SELF_SCALING:
+    if scale != "none" or metric in BY_DIFFERENCES + _SELF_SCALING:
         values = _without_offsets(values)
     if scale == "none":
         return values
@@ -70,7 +69,7 @@ def check_suited(table: Observations, points: Floats, metric: str) -> None:
 
 def dominance_notes(table: Observations, metric: str, scale: str) -> tuple[str, ...]:
     """Name the column, if there is one, that decides the distances almost alone."""
-    if scale != "none" or metric not in _BY_DIFFERENCES or len(table.columns) < 3:
+    if scale != "none" or metric not in BY_DIFFERENCES or len(table.columns) < 3:
         return ()
     sample = table.values[:: 1 + table.values.size // 2_000_000]
     known = ~np.isnan(sample)

@@ -52,6 +52,7 @@ SAME = {
     "labels last": "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
     "no-break space": CLEAN.replace("a b", "a\xa0b"),
     "saved index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
+    "years": "name,2000,2010,2020\n" + BODY,
     "gzip": gzip.compress(CLEAN.encode()),
 }
 
@@ -67,6 +68,9 @@ REFUSED = {
     "thousands": (CLEAN.replace("1200", '"1,200"'), "no marks between thousands"),
     "thousands or decimals": ("n;x\na;1,200\nb;3,400\n", "no marks between thousands"),
     "thousands points": (SAME["decimal commas"].replace("1200", "1.200"), "'1.200'"),
+    "thousands points alone": ("n;x\na;817\nb;3.313\n", "line 3: '3.313' could be a decimal"),
+    "units": (f"{HEADER}\n,cm,cm,kg\n{BODY}", "line 2 holds text above columns of numbers"),
+    "per cent": ("n,x\na,5%\nb,7%\n", "'5%' is not a finite number"),
     "repeated label": (CLEAN.replace("\ne", "\nc"), "line 5: the label 'c' repeats that of line 3"),
     "repeat by accents": ("n,x\n\u00e9,1\ne\u0301,2\n", "repeats"),
     "blank label": (CLEAN.replace("\ne", "\n"), "line 5: the label is blank"),
@@ -121,8 +125,36 @@ def test_a_first_row_that_cannot_be_names_is_an_item(read):
     assert read("a,1,1\nb,1,2\nc,4,4\n").labels == ("a", "b", "c")
 
 
-def test_a_first_row_of_categories_is_not_lost_as_a_header(refusal):
-    assert "--no-header" in refusal("a,x,u\nb,x,v\nc,y,u\nd,y,v\n", metric="hamming")
+@pytest.mark.parametrize(
+    "text",
+    ["a,x,u\nb,x,v\nc,y,u\nd,y,v\n", "a,rare,u\nb,x,v\nc,y,u\n", "a,1,2,x\nb,2,3,y\nc,4,5,y\n"],
+)
+def test_a_first_row_of_categories_is_not_lost_as_a_header(refusal, text):
+    assert "--no-header" in refusal(text, metric="hamming")
+
+
+def test_one_sure_decimal_settles_the_points(read):
+    assert read("n;x\na;1.250\nb;3.2500\n").distances.tolist() == [2]
+    assert read("n;x\na;0.250\nb;3.250\n").distances.tolist() == [3]
+
+
+def test_numbers_taken_as_labels_are_pointed_out(read):
+    assert "--row-numbers" in read("x,y\n12,5\n7,3\n40,1\n").notes[0]
+    assert not read("x,y\n1,5\n2,3\n3,1\n").notes
+
+
+def test_categories_that_differ_in_case_are_pointed_out(read):
+    found = read("n,x\na,Yes\nb,yes\n", metric="hamming")
+    assert found.distances.tolist() == [1]
+    assert "'Yes' and 'yes' in column 'x'" in found.notes[0]
+
+
+def test_plain_and_awkward_rows_give_the_doubles_that_were_written(read):
+    values = np.random.default_rng(0).normal(size=(300, 200))
+    values[150, 7] = np.nan
+    frame = pd.DataFrame(values, [f"{i:03}" + ' "a"' * (i % 3) for i in range(300)])
+    found = read(frame.to_csv(), missing="pairwise")
+    np.testing.assert_array_equal(found.points, values)
 
 
 def test_labels_may_hold_other_separators(read):

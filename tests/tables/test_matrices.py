@@ -20,6 +20,8 @@ OBVIOUS = {
     "title": "Distances in km\n\n" + SQUARE,
     "header in capitals": ",A,B,C,D\n" + ROWS,
     "columns in another order": ",d,a,b,c\na,3,0,1.5,2\nb,5,1.5,0,4\nc,6,2,4,0\nd,0,3,5,6\n",
+    "labels last": "\n".join(",".join(line.split(",")[::-1]) for line in SQUARE.splitlines()),
+    "dashes on the diagonal": SQUARE.replace(",0", ",-"),
     "lower": ",a,b,c,d\na,0\nb,1.5,0\nc,2,4,0\nd,3,5,6,0\n",
     "upper, no diagonal": ",a,b,c,d\na,,1.5,2,3\nb,,,4,5\nc,,,,6\nd,,,,\n",
     "PHYLIP square": "  4\n" + ROWS.replace(",", "  "),
@@ -93,6 +95,10 @@ def test_a_matrix_that_lost_a_row_is_not_taken_for_a_table(refusal):
     assert "'d' on one side only" in refusal(SQUARE.replace("d,3,5,6,0", ""))
 
 
+def test_a_misspelt_label_is_named(refusal):
+    assert "'d', 'e' on one side only" in refusal(SQUARE.replace("\nd", "\ne"))
+
+
 def test_wrapped_lines_are_not_counted_as_items(read):
     rows = "".join(f"n{i}" + " 1\n" * i + "\n" for i in range(260))
     assert len(read(f"260\n{rows}").labels) == 260
@@ -108,6 +114,12 @@ def test_frames_and_arrays(read, refusal):
     assert "--distances" in refusal(square)
     assert read(square, observations=True).points.tolist() == square.tolist()
     assert "--metric does not apply" in refusal(frame, metric="cosine")
+
+
+def test_numbers_as_labels_are_matched_by_name(read):
+    frame = pd.DataFrame(squareform(DISTANCES), [1, 2, 3, 4], [1, 2, 3, 4]).iloc[:, ::-1]
+    for source in (frame, frame.to_csv()):
+        assert read(source).distances.tolist() == DISTANCES
 
 
 def test_rounding_noise_is_not_asymmetry(read, refusal):
