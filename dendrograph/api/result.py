@@ -156,7 +156,7 @@ class Result:
         return {"collection": self.name, **row}
 
     def dendrograms(self) -> Iterator[Dendrogram]:
-        """Yield each distinct dendrogram once.
+        """Yield each distinct dendrogram once; an imported one with the lengths it first had.
 
         Examples
         --------
@@ -184,8 +184,7 @@ class Result:
         >>> len(import_trees("((a,b),c); ((a,c),b);").sample(5))
         5
         """
-        collection, places = drawn(self.run, n, seed)
-        return [Dendrogram._of(collection.dendrogram(place)) for place in places.tolist()]
+        return list(map(Dendrogram._of, drawn(self.run, n, seed)))
 
     def consensus(self, rule: Rule = "majority") -> Dendrogram:
         """Return a consensus tree.
@@ -256,6 +255,10 @@ class Result:
         """
         choice = Choice(consensus, representative, annotate, sample, support, seed)
         export(self.run, out, format, choice)
+
+    def _stored_as(self, name: str | None) -> list[tuple[Result, str | None]]:
+        """Return the collections that `Graph.add` stores, each with its name."""
+        return [(self, name)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {self._headline()}>"

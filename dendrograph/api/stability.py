@@ -24,6 +24,8 @@ _SHOWN_CLUSTERS = 10
 class Stability(Result):
     """What `stability` returns. As a `Result` it is the first of its `collections`.
 
+    `Graph.add` stores them all.
+
     Attributes
     ----------
     collections
@@ -109,6 +111,13 @@ class Stability(Result):
 
         matrix = consensus_matrix(self.analysis.subsamples, len(self.items), groups)
         return DataFrame(matrix, index=self.items, columns=self.items, copy=False)
+
+    def _stored_as(self, name: str | None) -> list[tuple[Result, str | None]]:
+        """Return each of `collections` with its name: `name` for the first, then `name-scheme`."""
+        return [
+            (each, f"{name}-{scheme}" if name and place else name)
+            for place, (scheme, each) in enumerate(self.collections.items())
+        ]
 
     def _repr_html_(self) -> str:
         rows = self.support().query("in_reference")

@@ -131,23 +131,20 @@ def stability(
         scheduler=scheduler,
         **table,
     )
-    collections = result.collections
-    asked = {
-        scheme: f"{name}-{scheme}" if name and place else name
-        for place, scheme in enumerate(collections)
-    }
-    shown = {scheme: asked[scheme] or each.name for scheme, each in collections.items()}
-    if not no_store:
-        shown = {k: stored_name(collections[k], asked[k], study, replace, uri) for k in asked}
-    _print(result, shown, form)
+    parts = result._stored_as(name)
+    shown = [
+        (asked or each.name) if no_store else stored_name(each, asked, study, replace, uri)
+        for each, asked in parts
+    ]
+    _print(result, dict(zip(result.collections, shown, strict=True)), form)
     for message in result.notes:
         note(message)
     if consensus_matrix and groups:
         _write_matrix(result, groups, consensus_matrix)
     plotting.draw(result, plot, support, rows)
     if not no_store:
-        for scheme, each in collections.items():
-            store(each, asked[scheme], study, replace, uri)
+        for each, asked in parts:
+            store(each, asked, study, replace, uri)
 
 
 def _print(result: "Stability", names: dict[str, str], form: Format) -> None:

@@ -40,6 +40,12 @@ class StabilityOptions:
                 raise InputError(f"--{name}-share must lie between 0 and 1, not {share}.")
         if self.groups is not None and (self.groups < 2 or not self.subsample):
             raise InputError("--groups takes a count of 2 or more, and needs --subsample.")
+        repeated = self.noise is not None or self.metrics or self.linkages
+        if self.replicates != StabilityOptions.replicates and not repeated:
+            raise InputError(
+                "--replicates is for --noise, --metrics and --linkages. The other schemes take "
+                f"their own count, as in --bootstrap {self.replicates}."
+            )
         asked = self.bootstrap or self.jackknife or self.multiscale or self.subsample
         if not (self.noise_size()[0] or asked or self.metrics or self.linkages):
             object.__setattr__(self, "bootstrap", DEFAULT_BOOTSTRAP)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol, TypeVar
 from zlib import crc32
 
@@ -14,10 +14,10 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.stability.chains import untied
-from dendrograph.engine.ties.linkage import make_rule
+from dendrograph.engine.ties.linkage import Rule, make_rule
 from dendrograph.engine.ties.random_breaks import break_ties
 from dendrograph.loaders.jobs import run_jobs
-from dendrograph.loaders.tables.metrics import condensed, distances_among
+from dendrograph.loaders.tables.metrics import condensed, distances_among, over_columns
 from dendrograph.loaders.tables.scaling import scaled
 
 Outcome = TypeVar("Outcome")
@@ -61,6 +61,21 @@ class Data:
     def columns(self) -> int:
         return 0 if self.points is None else self.points.shape[1]
 
+    @cached_property
+    def of_columns(self) -> Callable[[Ints], Floats]:
+        assert self.points is not None
+        return over_columns(self.points, self.metric)
+
+    @cached_property
+    def rule(self) -> Rule:
+        return make_rule(self.linkage, self.tolerance, self.rounding, self.digits)
+
+    @cached_property
+    def may_be_undefined(self) -> bool:
+        """Whether a resample can leave some distance undefined."""
+        lacking = self.points is not None and bool(np.isnan(self.points).any())
+        return lacking or self.metric in _MAY_BE_UNDEFINED
+
 
 class Scheme(Protocol):
     """A way of perturbing data.
@@ -72,15 +87,11 @@ class Scheme(Protocol):
 
 
 def bootstrapped(data: Data, rng: Generator, *, size: int) -> tuple[None, Floats]:
-    assert data.points is not None
-    columns = rng.integers(data.columns, size=size)
-    return None, condensed(data.points.take(columns, axis=1), data.metric)
+    return None, data.of_columns(rng.integers(data.columns, size=size))
 
 
 def jackknifed(data: Data, rng: Generator, *, size: int) -> tuple[None, Floats]:
-    assert data.points is not None
-    columns = rng.permutation(data.columns)[:size]
-    return None, condensed(data.points.take(columns, axis=1), data.metric)
+    return None, data.of_columns(rng.permutation(data.columns)[:size])
 
 
 def noisy(data: Data, rng: Generator, *, size: float, relative: bool) -> tuple[None, Floats]:
@@ -119,15 +130,12 @@ def replicate(data: Data, scheme: Scheme, key: tuple[int, ...]) -> Replicate:
     become constant, is made again.
     """
     rng = np.random.default_rng(key)
-    risky = data.metric in _MAY_BE_UNDEFINED or (
-        data.points is not None and np.isnan(data.points.min())
-    )
     for redrawn in range(_ATTEMPTS):
         items, distances = scheme(data, rng)
         if items is not None or data.rows.size < data.count:
             rows = data.rows if items is None else data.rows[items]
             distances = distances_among(distances, data.count, rows)
-        if not (risky and np.isnan(distances.min())):
+        if not (data.may_be_undefined and np.isnan(distances.min())):
             return Replicate(_clustered(data, items, distances, rng), items, redrawn)
     raise InputError(
         f"In nearly every resample, some {data.metric} distance is undefined: a row is constant or "
@@ -139,9 +147,7 @@ def _clustered(data: Data, items: Ints | None, distances: Floats, rng: Generator
     labels = data.labels
     if items is not None:  # A subsample may be cut into groups, which takes the order of merges.
         labels = tuple(labels[item] for item in items.tolist())
-    elif tree := untied(
-        labels, distances, make_rule(data.linkage, data.tolerance, data.rounding, data.digits)
-    ):
+    elif tree := untied(labels, distances, data.rule):
         return tree
     return break_ties(
         *(labels, distances, data.linkage, int(rng.integers(2**63))),

@@ -196,9 +196,8 @@ def _swept(
         "linkages": ",".join(linkages),
         "seed": draws.seed,
     }
-    every = (
-        options.replicates if settled else 1
-    )  # With no ties, one dendrogram stands for a method.
+    # With no ties, one dendrogram stands for a method.
+    every = options.replicates if settled else 1
     return Pool(reference, "grid", trees[::every], method, details[::every], sample=not settled)
 
 

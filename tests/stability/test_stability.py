@@ -148,6 +148,7 @@ def test_undefined_resamples_are_drawn_again_and_counted(metric):
         ({"noise": 0}, "--noise takes a standard deviation"),
         ({"noise": 1, "metric": "hamming"}, "compares categories"),
         ({"columns": "c1"}, "has 1 column"),
+        ({"replicates": 500}, "as in --bootstrap 500"),
         ({"groups": 3}, "needs --subsample"),
         ({"subsample": 5, "groups": 14}, "too few"),
         ({"linkages": "wards"}, "Unknown linkage"),
@@ -167,18 +168,8 @@ def test_too_many_replicates_are_refused_before_they_start():
 
 def test_the_command_stores_each_scheme_once(command, graph, tmp_path):
     SMOOTH.to_csv(file := tmp_path / "smooth.csv")
-    asked = (
-        "stability",
-        file,
-        "--bootstrap",
-        40,
-        "--noise",
-        "5%",
-        "--subsample",
-        20,
-        "--name",
-        "s",
-    )
+    schemes = ("--bootstrap", 40, "--noise", "5%", "--subsample", 20)
+    asked = ("stability", file, *schemes, "--name", "s")
     answer = command(*asked, "--format", "json").json
     assert (answer["name"], answer["others"][0]["name"]) == ("s", "s-noise")
     assert "40 bootstrap replicates" in command(*asked).out
