@@ -90,7 +90,8 @@ class Families(Result):
         >>> found.groups([0.05, 0.1, 0.5]).groups.tolist()
         [3.0, 2.0, 1.0]
         """
-        return DataFrame(self.group_rows(tau))
+        taus = FamilyOptions(tau).taus.get("", [])
+        return DataFrame(rows.group_rows(self.run.collection, self.analysis, taus))
 
     def matrix(self, ordered: bool = True, **which: Any) -> DataFrame:
         """Return an aggregate's Λ: in how many reductions each pair shares a clique.
@@ -226,20 +227,6 @@ class Families(Result):
         'no two configurations agree on it'
         """
         return rows.relevance_rows(aggregate or self.aggregate())
-
-    def group_rows(self, tau: Numbers | None = None) -> list[dict[str, Any]]:
-        """Return `groups` as plain dictionaries.
-
-        Examples
-        --------
-        >>> from dendrograph import families
-        >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
-        >>> found.group_rows(0.01)[0]["hint"]
-        'too selective'
-        """
-        taus = FamilyOptions(tau).taus.get("", [])
-        return rows.group_rows(self.run.collection, self.analysis, taus)
 
     def report(self) -> dict[str, Any]:
         """Return the whole analysis, ready for JSON.

@@ -225,8 +225,10 @@ def _print_thresholds(result: Families) -> None:
 
 
 def _print_groups(result: Families) -> None:
+    from dendrograph.engine.families.rows import group_rows
+
     by_tau: dict[float, dict[str, float]] = {}
-    for row in result.group_rows():
+    for row in group_rows(result.run.collection, result.analysis):
         column = f"AR {row['aspect_ratio']}" if row["aspect_ratio"] else "groups"
         by_tau.setdefault(row["tau"], {"tau": row["tau"]})[column] = round(row["groups"], 1)
     say()

@@ -130,6 +130,8 @@ def pairs(categories: Sequence[Category], row: int) -> str:
 def _names(given: Names, cells: Cells) -> list[str]:
     if given is None:
         return []
+    if not isinstance(given, Iterable):  # A DataFrame's columns may be named by numbers.
+        return [str(given)]
     if not isinstance(given, str):
         return [str(name) for name in given]
     return [given] if given in cells.header else [name for name in given.split(",") if name.strip()]

@@ -34,6 +34,7 @@ class FamilyOptions:
             value = getattr(self, name)
             if value is not None and (value < least or value % 1):
                 raise InputError(f"--{name} is {value}. Give a whole number, {least} or more.")
+            object.__setattr__(self, name, value if value is None else int(value))
         if (draws := max(self.permutations, self.repeats)) > MOST_DRAWS:
             raise LimitError(
                 f"--permutations and --repeats may be at most {MOST_DRAWS:,}, not {draws:,}."
@@ -53,7 +54,7 @@ class FamilyOptions:
         cure = "Give an outcome and ratios above 0, as in --aspect-ratio x=1,5"
         ratios = _named(self.aspect_ratio, "=", "--aspect-ratio", cure)
         if "" in ratios:
-            raise InputError(f"--aspect-ratio {listed(ratios[''])} names no outcome. {cure}.")
+            raise InputError(f"--aspect-ratio {with_commas(ratios[''])} names no outcome. {cure}.")
         return ratios
 
     @property
@@ -63,11 +64,11 @@ class FamilyOptions:
         named = _named(self.uncertainty, "=", "--uncertainty", cure)
         for values in named.values():
             if len(values) > 1 or values[0] >= 1:
-                raise InputError(f"--uncertainty has {listed(values)}. {cure}.")
+                raise InputError(f"--uncertainty has {with_commas(values)}. {cure}.")
         return {name: values[0] for name, values in named.items()}
 
 
-def listed(values: Iterable[float]) -> str:
+def with_commas(values: Iterable[float]) -> str:
     """Write numbers as an option takes them."""
     return ",".join(f"{value:.15g}" for value in values)
 

@@ -41,7 +41,7 @@ def read_experiment(source: Any, layout: Layout) -> Experiment:
         raise InputError(f"--incomplete is {layout.incomplete!r}. Give {' or '.join(INCOMPLETE)}.")
     if getattr(getattr(source, "index", None), "nlevels", 1) > 1:
         source = source.reset_index(allow_duplicates=True)  # As `groupby` leaves its keys.
-    cells = read_cells(source, layout.sheet)
+    cells = read_cells(source, layout.sheet, header=True)
     roles = find_roles(cells, layout)
     _check_count(cells, len(roles.parameters), MOST_PARAMETERS, "parameters")
     parameters = [category(cells, column) for column in roles.parameters]

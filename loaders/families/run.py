@@ -18,7 +18,7 @@ from dendrograph.engine.families.reduction import Reduction, cut
 from dendrograph.loaders.families.cliques import diameters
 from dendrograph.loaders.families.clustering import box_dendrogram
 from dendrograph.loaders.families.experiment import Experiment, Setup
-from dendrograph.loaders.families.options import FamilyOptions, listed
+from dendrograph.loaders.families.options import FamilyOptions, with_commas
 from dendrograph.loaders.families.scoring import (
     analyse,
     check_reductions,
@@ -63,7 +63,7 @@ def families_run(
         repeats, seed = options.repeats, options.seed
         analysis = with_survival(analysis, setups, uncertainty, repeats, seed, scheduler)
         notes += uncertainty_notes(analysis, ratios, experiment.outcomes, uncertainty)
-        method |= {"uncertainty": listed(uncertainty), "repeats": repeats}
+        method |= {"uncertainty": with_commas(uncertainty), "repeats": repeats}
     if any(np.isinf(tree.height[-1]) for tree in trees):
         notes.append(
             "Some groups are infinitely far apart, since each has an outcome at 0 that the other "
@@ -109,7 +109,7 @@ def _aspect_ratios(experiment: Experiment, options: FamilyOptions) -> dict[str, 
     ratios = {}
     for weights in product(*choices):
         changed = zip(experiment.outcomes, weights, strict=True)
-        name = ";".join(f"{outcome}={listed([w])}" for outcome, w in changed if w != 1)
+        name = ";".join(f"{outcome}={with_commas([w])}" for outcome, w in changed if w != 1)
         ratios[name or "1"] = np.array(weights)
     return ratios
 

@@ -15,7 +15,7 @@ from dendrograph.engine.families.reduction import Reduction, tally
 from dendrograph.engine.families.relevance import Relevance, Trial, p_values, rank
 from dendrograph.engine.families.thresholds import hint, proposed
 from dendrograph.engine.progress import task
-from dendrograph.loaders.families.options import FamilyOptions, listed
+from dendrograph.loaders.families.options import FamilyOptions, with_commas
 from dendrograph.loaders.jobs import run_jobs
 
 MOST_REDUCTIONS = 5_000
@@ -119,7 +119,7 @@ def scoring_notes(analysis: Analysis, options: FamilyOptions, taus: Taus) -> lis
 
 
 def _as_option(taus: Taus) -> str:
-    written = {ratio: listed(values) for ratio, values in taus.items()}
+    written = {ratio: with_commas(values) for ratio, values in taus.items()}
     if len(distinct := set(written.values())) == 1:
         return distinct.pop()
     return ",".join(f"{ratio}:{values}" for ratio, values in written.items())

@@ -14,7 +14,7 @@ from dendrograph.engine.query import Estimate
 from dendrograph.engine.trees.intervals import share_interval
 from dendrograph.loaders.families.clustering import box_dendrogram
 from dendrograph.loaders.families.experiment import Setup
-from dendrograph.loaders.families.options import listed
+from dendrograph.loaders.families.options import with_commas
 from dendrograph.loaders.jobs import run_jobs
 
 REPEATS_A_JOB = 5
@@ -70,7 +70,7 @@ def uncertainty_notes(
         taus = {each.tau for each in analysis.reductions if each.aspect_ratio == name}
         if inside := sorted(tau for tau in taus if tau < noise.max()):
             notes.append(
-                f"τ = {listed(inside)} at aspect ratio {name} is inside the "
+                f"τ = {with_commas(inside)} at aspect ratio {name} is inside the "
                 f"uncertainty: two measurements of one {outcomes[noise.argmax()]!r} can be "
                 f"{noise.max():.2g} apart (95%). Take a larger τ."
             )

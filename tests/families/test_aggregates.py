@@ -183,3 +183,9 @@ def test_labels_stay_text_in_a_notebook():
     page = dg.families(table, parameters="<i>", outcomes="x", tau=1)._repr_html_()
     assert "&lt;i&gt;=&lt;b&gt;x&lt;/b&gt;" in page
     assert "<i>" not in page
+
+
+def test_columns_may_be_named_by_numbers(tmp_path):
+    (path := tmp_path / "loads.csv").write_text("fin,20,40\na,10,5\nb,11,5\nc,30,9\n")
+    found = dg.families(path, parameters="fin", outcomes=20, tau=0.2, permutations=9.0, seed=1.0)
+    assert found.families().members.tolist() == [["fin=a", "fin=b"]]
