@@ -9,7 +9,7 @@ from dendrograph.engine.core.cluster_table import ClusterTable
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.estimates import frequency_estimates, pooling_weights, worth_in_draws
 from dendrograph.engine.ties.forest import TieForest
-from dendrograph.engine.ties.packed.circuit import Circuit
+from dendrograph.engine.ties.packed.circuit import Circuit, clique_events
 from dendrograph.engine.ties.packed.cliques import inner_clusters, inner_shares
 from dendrograph.engine.ties.packed.counting import exact_counts
 from dendrograph.engine.ties.proof import proven
@@ -23,9 +23,9 @@ def tally(forest: TieForest, core: Core) -> tuple[TieForest, ClusterTable]:
     circuit, members = forest.circuit, forest.members
     shares = pooling_weights(forest.log_counts) @ forest.shares
     clusters, floor = _commonest(_by_cluster(circuit, shares)[:-1], circuit.items, forest.exact)
-    bits = members.bits(clusters)
-    inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
-    if len(inner):
+    bits, unlisted = members.bits(clusters), 0.0
+    if clique_events(circuit).size:
+        inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
         bits = np.unique(np.concatenate([bits, inner]), axis=0)
         clusters = members.find(keys_of(bits, circuit.key[: circuit.items]))
     as_event, in_cliques, lowest, highest = set_frequencies(forest, bits, clusters)
