@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import neo4j
 from neo4j import exceptions
 
+from dendrograph.cypher.server import process
+from dendrograph.cypher.server.home import USER, Home
 from dendrograph.cypher.statements import statement
 from dendrograph.engine.errors import DatabaseError, InputError
 
@@ -34,21 +36,23 @@ class Database:
     """
 
     def __init__(
-        self, uri: str | None = None, auth: Any = None, database: str | None = None
+        self,
+        uri: str | None = None,
+        auth: Any = None,
+        database: str | None = None,
+        home: Home | None = None,
     ) -> None:
-        uri = uri or os.environ.get("DENDROGRAPH_URI")
-        self.home = None
+        uri = None if home else uri or os.environ.get("DENDROGRAPH_URI")
+        self.home = home
         if uri:
             password = os.environ.get("NEO4J_PASSWORD")
             if auth is None and password:
                 auth = (os.environ.get("NEO4J_USERNAME", "neo4j"), password)
             self.name = database or os.environ.get("NEO4J_DATABASE") or None
         else:
-            from dendrograph.cypher.server import home, process
-
-            self.home = home.Home.current()
-            uri = process.start(self.home)
-            auth, self.name = auth or (home.USER, self.home.password()), database or "neo4j"
+            self.home = home or Home.current()
+            uri = process.start(self.home, announce=home is None)
+            auth, self.name = auth or (USER, self.home.password()), database or "neo4j"
         self.uri, self._auth = uri, auth
         self._driver = _driver(uri, auth)
         self._recognised = False

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dendrograph.cypher.database import Database
 from dendrograph.cypher.server import java, process
-from dendrograph.cypher.server.home import USER, Home
+from dendrograph.cypher.server.home import Home
 from dendrograph.cypher.store.deleting import clear_pending
 from dendrograph.cypher.store.writer import writing
 from dendrograph.engine.errors import DatabaseError, InputError
@@ -27,7 +27,7 @@ def dump(home: Home, file: Path, replace: bool) -> None:
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(dir=file.absolute().parent))
         # A start recovers from any crash, and the lock lets a writer finish.
-        with closing(_connected(home)) as database, writing(database) as writer:
+        with closing(Database(home=home)) as database, writing(database) as writer:
             clear_pending(writer)
             stack.enter_context(process.stopped(home))
         with task("Writing the dump"):
@@ -40,7 +40,7 @@ def restore(home: Home, file: Path, replace: bool) -> None:
     if not file.is_file():
         raise InputError(f"There is no file {file}. Name one that `dendrograph db dump` wrote.")
     if home.data.exists() and not replace:
-        with closing(_connected(home)) as database:
+        with closing(Database(home=home)) as database:
             if database.read("store/schema/occupied")[0]["occupied"]:
                 raise InputError(
                     f"The database in {home.path} is not empty, and restoring would discard it. "
@@ -75,7 +75,7 @@ def _try(home: Home, trial: Home, file: Path) -> None:
                 home.shortage(file.stat().st_size)
                 or f"{file} is damaged, or is not from `dendrograph db dump`. Nothing was changed."
             ) from None
-    with closing(_connected(trial)) as database:
+    with closing(Database(home=trial)) as database:
         database.uri = str(file)  # For the message, if it is refused.
         database.recognise()
     process.stop(trial)
@@ -84,7 +84,3 @@ def _try(home: Home, trial: Home, file: Path) -> None:
 def _discard(trial: Home) -> None:
     process.stop(trial)
     shutil.rmtree(trial.path, ignore_errors=True)
-
-
-def _connected(home: Home) -> Database:
-    return Database(process.start(home, announce=False), (USER, home.password()), "neo4j")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
 from platformdirs import user_data_path
 
 from dendrograph.engine.errors import DatabaseError
@@ -147,8 +148,6 @@ def _settings(text: str) -> dict[str, str]:
 
 def _memory() -> int:
     """Return the bytes of memory that the machine, or the container, has."""
-    import psutil
-
     limit = Path("/sys/fs/cgroup/memory.max")
     text = limit.read_text().strip() if limit.exists() else ""
     return min(psutil.virtual_memory().total, int(text) if text.isdigit() else 1 << 62)

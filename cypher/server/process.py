@@ -17,7 +17,7 @@ from dendrograph.engine.progress import note, task
 
 START_SECONDS = 600  # Recovery after a kill replays everything since the last checkpoint.
 STOP_SECONDS = 120
-_CUT_LOGS = "transactions/*/corrupted-*/*.zip"
+_CUT_LOGS = "databases/*/corrupted-*/*.zip"
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 
 

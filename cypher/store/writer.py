@@ -37,7 +37,7 @@ class Writer:
 
     def __init__(self, database: Database, lock: neo4j.Transaction) -> None:
         self.database, self._lock = database, lock
-        with task("Waiting for another writer"):
+        with task("Waiting for the write lock"):
             self.leftovers = bool(lock.run(statement("store/schema/lock")).single(True)["pending"])
 
     def check_lock(self) -> None:

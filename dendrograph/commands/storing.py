@@ -23,10 +23,11 @@ class _Pipe(io.FileIO):
 
 def outlast_reader() -> None:
     """Go on, to store the result, if the reader of the answer leaves early, as `head` does."""
-    if sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
-        sys.stdout.flush()
-        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, sys.stdout.errors)
+    out = sys.__stdout__
+    if out and out is sys.stdout and not out.isatty():
+        out.flush()
+        pipe = io.BufferedWriter(_Pipe(out.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, out.encoding, out.errors)
 
 
 def opened(uri: str | None) -> Graph:

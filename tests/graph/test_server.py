@@ -39,7 +39,9 @@ def test_two_first_runs_at_once_start_one_server_with_no_java_on_the_path(home, 
     assert sum(f"--home-dir={home.folder}" in line for line in arguments) == 1
 
 
-def test_after_a_kill_a_taken_port_a_stale_file_and_a_lost_password(home, command, tmp_path):
+def test_after_a_kill_a_taken_port_a_stale_file_a_torn_log_and_a_lost_password(
+    home, command, tmp_path
+):
     trials = faults.Trials(tmp_path, 100)
     home_port = home.ports().bolt
     process.find(home).kill()
@@ -49,9 +51,11 @@ def test_after_a_kill_a_taken_port_a_stale_file_and_a_lost_password(home, comman
     assert command("db", "status").out.startswith("Neo4j is not running.")
     assert command("db", "stop").out == "Neo4j was not running.\n"
     home.password_file.unlink()
+    with max(home.data.glob("transactions/neo4j/neostore.transaction.db.*")).open("ab") as log:
+        log.write(b"\xe8" * 100)
     with socket.create_server(("127.0.0.1", home_port)):
         code, _, err = command("db", "start")
-    assert code == 0 and f"taken port {home_port}" in err
+    assert code == 0 and f"taken port {home_port}" in err and "damaged entry" in err
     with connect() as graph:
         assert (faults.answers(graph), census(graph)) == trials.states[False]
 

@@ -21,7 +21,7 @@ def test_iris_is_stored_whole_with_its_ties(graph, command):
     assert ["0.1573", "3", "2,2,1"] in rows
     for cluster in ("setosa1,setosa18,setosa41", "((setosa3,setosa48),setosa4)"):
         [row], expected = graph.frequency_rows(cluster), result.frequency_row(cluster)
-        assert {key: row[key] for key in expected} == pytest.approx(expected)
+        assert all(row[key] == pytest.approx(wanted) for key, wanted in expected.items())
         assert 0 < row["f_s"] <= row["f_rs"]
     assert graph.check() == []
     graph.delete(name)
