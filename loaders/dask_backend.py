@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from distributed import Client, KilledWorker
+from distributed.comm import get_address_host_port
 from joblib._dask import DaskDistributedBackend
 
-from dendrograph.engine.errors import DendrographError
+from dendrograph.engine.errors import DendrographError, InputError
 
 WAIT_SECONDS = 10
 
@@ -30,6 +31,11 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 @contextmanager
 def dask_backend(scheduler: str) -> Iterator[Any]:
     """Connect to a scheduler, and give joblib's back end for it."""
+    try:
+        if not scheduler.startswith("inproc://"):  # A client made with a bad one hangs at exit.
+            get_address_host_port(scheduler)
+    except ValueError:
+        raise InputError(f"--scheduler is {scheduler!r}. Give it as tcp://HOST:8786.") from None
     try:
         client = Client(scheduler, timeout=WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:

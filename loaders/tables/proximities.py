@@ -89,7 +89,7 @@ def _from_matrix(matrix: Matrix, options: TableOptions) -> Proximities:
     if options.similarities:
         notes += (f"Took {top:g} − similarity as the distance.",)
     elif not options.distances:
-        notes += (f"Read {origin.shown} as a matrix of distances.",)
+        notes += (f"{origin.shown} is read as a matrix of distances.",)
     method = _method(origin, options, are_row_numbers(matrix.labels))
     method["metric"] = "similarities" if options.similarities else "distances"
     return Proximities(labels, distances, 1e-12 * abs(top), None, origin.stem, method, notes)

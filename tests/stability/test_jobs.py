@@ -81,3 +81,9 @@ def test_a_scheduler_that_is_down(monkeypatch):
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(dg.DendrographError, match="No Dask scheduler answers"):
             run_jobs(abs, [1], "test", f"tcp://127.0.0.1:{unused.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["", "8786", "tcp://127.0.0.1", "http://127.0.0.1:port"])
+def test_what_is_no_address_is_refused_at_once(address):
+    with pytest.raises(dg.InputError, match="tcp://HOST:8786"):
+        run_jobs(abs, [1], "test", address)
