@@ -190,6 +190,15 @@ def test_the_command_stores_each_scheme_once(command, graph, tmp_path):
     assert len(graph.load("s").run.collection.instances) == 40
 
 
+def test_python_stores_every_scheme_or_none(graph):
+    found = dg.stability(SMOOTH[:5], bootstrap=3, subsample=3)
+    graph.add(dg.import_trees("((a,b),c);"), "taken-ties")
+    with pytest.raises(dg.InputError, match="taken-ties"):
+        graph.add(found, "taken")
+    assert graph.add(found, "s") == "s"
+    assert sorted(graph.collections().name) == ["s", "s-ties", "taken-ties"]
+
+
 def test_the_command_writes_the_consensus_matrix(command, tmp_path):
     SMOOTH.to_csv(file := tmp_path / "smooth.csv")
     out = tmp_path / "consensus.tsv"
