@@ -2,6 +2,8 @@
 
 import os
 import random
+import re
+import sys
 import tempfile
 from collections import Counter
 from itertools import islice
@@ -11,12 +13,13 @@ import numpy as np
 import rapidtrees
 
 import dendrograph as dg
-from benchmarks.measure import Row, best_time, command
+from benchmarks.measure import Row, best_time, command, process
 from dendrograph.engine.query import parse_cluster
 from dendrograph.engine.trees.contrasts import frequencies, subtree_scores
 from dendrograph.engine.trees.newick import subtree_texts
 
 LEAVES = 300
+PAIR = "taxon1,taxon2"
 
 
 def write_sample(path, count, moves=30, seed=0):
@@ -104,30 +107,22 @@ def plain_frequencies(collection, nodes):
     return best_time(work, 1), np.array(found)
 
 
-def reading(path, count):
-    job, repeats = (
-        f"Cluster frequencies of {count:,} trees of 300 leaves",
-        3 if count < 10**5 else 1,
-    )
+def reading(path, count, remark=""):
+    job = f"Cluster frequencies of {count:,} trees of 300 leaves{remark}"
+    repeats = 3 if count < 10**5 else 1
     table = dg.import_trees(path, instances=False).run.clusters
     ours = best_time(lambda: dg.import_trees(path, instances=False), repeats)
-    counts = Counter()
-    peer = best_time(lambda: counts.update(rapidtrees_counts(path)), 1)
-    peer = min(peer, best_time(lambda: rapidtrees_counts(path), 2) if repeats > 1 else peer)
-    theirs = sorted(n for key, n in counts.items() if 1 < int.from_bytes(key).bit_count() < LEAVES)
-    assert theirs == sorted(np.rint(table.frequency[table.size < LEAVES] * count))
+    found = []
+    peer = best_time(lambda: found.append(rapidtrees_counts(path)), repeats)
+    theirs = (n for key, n in found[0].items() if 1 < int.from_bytes(key).bit_count() < LEAVES)
+    assert sorted(theirs) == sorted(np.rint(table.frequency[table.size < LEAVES] * count))
     remark = f"{path.stat().st_size / 1e6:,.0f} MB; {len(table):,} clusters"
     yield Row(job, "Python", ours, None, "rapidtrees", peer, "2x", peer >= 2 * ours, remark)
-    seconds, megabytes = command("import", path, "--no-store")
-    yield Row(
-        job,
-        "command",
-        seconds,
-        megabytes,
-        "rapidtrees",
-        peer,
-        remark="only ours includes starting Python",
-    )
+    peer += process(sys.executable, "-c", "import numpy, rapidtrees")[0]
+    for name, *rest in (("import", path, "--no-store"), ("frequency", "--trees", path, PAIR)):
+        seconds, megabytes = command(name, *rest)
+        met, remark = peer >= 2 * seconds, f"`{name}`; both include starting Python"
+        yield Row(job, "command", seconds, megabytes, "rapidtrees", peer, "2x", met, remark)
 
 
 def scoring(path):
@@ -152,13 +147,20 @@ def tied(folder):
         seconds = best_time(lambda asked=asked: [frequencies(collection, c) for c in asked]) / 100
         job = f"Four contrasts of a random {kind}, among {collection.subtrees:,} subtrees"
         yield Row(job, "Python", seconds)
-    for where, out in (("to a file", folder / "all.nwk"), ("discarded", os.devnull)):
-        seconds = best_time(lambda out=out: result.export(out), 2)
-        rate = result.count / seconds
-        job = f"Write {result.count:,} dendrograms of {len(result.items)} items, {where}"
-        yield Row(
-            job, "Python", seconds, target="100,000/s", met=rate >= 1e5, remark=f"{rate:,.0f}/s"
-        )
+    job = f"Write {result.count:,} dendrograms of {len(result.items)} items"
+    for where, out in (("discarded", Path(os.devnull)), ("to a file", folder / "all.nwk")):
+        seconds = best_time(lambda out=out: result.export(out), 1)
+        rate, plain = result.count / seconds, plain_writing(out) if out.is_file() else ()
+        figures = {"target": "100,000/s", "met": rate >= 1e5, "remark": f"{rate:,.0f}/s"}
+        yield Row(f"{job}, {where}", "Python", seconds, None, *plain, **figures)
+
+
+def plain_writing(path):
+    """Time writing as many bytes as `path` holds to a second file: what the disk allows."""
+    piece = bytes(1 << 22)
+    with path.with_suffix(".plain").open("wb") as out:
+        pieces = [piece] * (path.stat().st_size // len(piece))
+        return "writing as many bytes", best_time(lambda: out.writelines(pieces), 1)
 
 
 def run():
@@ -169,6 +171,9 @@ def run():
             yield from reading(path, count)
             if count == 1000:
                 yield from scoring(path)
+            if count == 10_000:
+                path.write_text(re.sub(r":[^,)]*", "", path.read_text()))
+                yield from reading(path, count, ", without lengths")
         path.unlink()
         if "DENDROGRAPH_TEST_DATA" in os.environ:
             yield from tied(folder)

@@ -16,7 +16,7 @@ _SHOWN_CLUSTERS = 10
 
 
 class Dendrogram(dendrogram.Dendrogram):
-    """A rooted, unordered tree over labelled items.
+    """An unordered tree over labelled items.
 
     Attributes
     ----------
@@ -26,6 +26,8 @@ class Dendrogram(dendrogram.Dendrogram):
         Each node's parent, which comes after it. The root is last, and its parent is -1.
     height
         Each node's height; NaN where it is unknown.
+    rooted
+        False for a tree of an unrooted collection, whose root only holds it.
 
     Examples
     --------
@@ -49,7 +51,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
     @classmethod
     def _of(cls, tree: dendrogram.Dendrogram) -> Self:
-        return cls(tree.labels, tree.parent, tree.height)
+        return cls(tree.labels, tree.parent, tree.height, tree.rooted)
 
     @classmethod
     def from_linkage(cls, matrix: Any, labels: Iterable[object] | None = None) -> Self:
@@ -117,7 +119,7 @@ class Dendrogram(dendrogram.Dendrogram):
         return conversions.to_linkage(self)
 
     def to_newick(self) -> str:
-        """Return Newick text, with differences of height as branch lengths.
+        """Return Newick text, with differences of height as branch lengths; `[&U]` if unrooted.
 
         Examples
         --------

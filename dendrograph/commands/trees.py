@@ -175,7 +175,10 @@ def _describe(result: "Result", name: str) -> None:
         f"{name}: {trees:,} {run.method['rooting']} tree{'s' * (trees > 1)} of "
         f"{len(result.items):,} items, {result.count:,} distinct."
     )
-    say(f"{len(table) - len(uncertain):,} of {len(table):,} clusters are in every tree.")
+    # Any unrooted tree holds all the items, and all but the one that it is held at.
+    trivial, what = (0, "clusters") if run.collection.rooted else (min(2, len(table)), "splits")
+    held = len(table) - trivial
+    say(f"{held - len(uncertain):,} of {held:,} {what} are in every tree.")
     if len(uncertain):
         say()
         print_table(cluster_rows(uncertain, SHOWN_ROWS), ["f_s", "size", "members"])

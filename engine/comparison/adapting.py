@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from dendrograph.engine.arrays import Bits, Ints
-from dendrograph.engine.core.cluster_table import bit_items, item_bits
+from dendrograph.engine.core.cluster_table import bit_items, item_bits, sides_without
 from dendrograph.engine.core.collecting import listed_run
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.trees.selection import relabelled, unrooted
@@ -40,8 +40,7 @@ def adapted(
     # What is left of a certain cluster is certain, which no sample could show.
     bits = _moved(run.clusters.bits[run.clusters.certain], moved, len(place))
     if collection.root_item is not None:
-        root = item_bits([place[collection.root_item]], len(place))
-        bits[(bits & root).any(axis=1)] ^= item_bits(range(len(place)), len(place))
+        bits = sides_without(bits, place[collection.root_item], len(place))
     table = result.clusters
     certain = table.certain | np.isin(np.arange(len(table)), table.find_all(bits))
     low, high = np.where(certain, np.nan, [table.low, table.high])

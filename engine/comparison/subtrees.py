@@ -8,10 +8,9 @@ import numpy as np
 
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.run import Run
-from dendrograph.engine.errors import LimitError
 from dendrograph.engine.trees.intervals import as_frequencies, frequency_fields, share_interval
 from dendrograph.engine.trees.newick import subtree_texts
-from dendrograph.engine.trees.rows import MAX_LISTED_ITEMS
+from dendrograph.engine.trees.rows import check_listed
 from dendrograph.engine.trees.scoring import score_subtrees
 
 Row = dict[str, Any]
@@ -22,8 +21,9 @@ def holder_counts(collections: Sequence[Collection]) -> list[Row]:
     counts: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
     for nodes in _holders(collections):
         holder, node = next(iter(nodes.items()))
+        own = collections[holder]
         counts["subtrees"][(*nodes,)] += 1
-        counts["dendrograms"][(*nodes,)] += _is_dendrogram(collections[holder], node)
+        counts["dendrograms"][(*nodes,)] += bool(own.size[node] == own.dag.items)
     return [
         {"holders": list(holders), **{what: count[holders] for what, count in counts.items()}}
         for holders in counts["subtrees"]
@@ -50,7 +50,7 @@ def shared_subtrees(named: Mapping[str, Collection], most: int | None = None) ->
 
     shared.sort(key=lambda entry: (-entry[0], -len(entry[3]), -min(shares(entry[3]).values())))
     shared = shared[:most]
-    _check_listed(sum(entry[0] for entry in shared), "The shared subtrees")
+    check_listed(sum(entry[0] for entry in shared), "The shared subtrees")
     texts = [
         iter(subtree_texts(collection, np.array([e[2] for e in shared if e[1] == i], np.int64)))
         for i, collection in enumerate(collections)
@@ -80,7 +80,7 @@ def scored_in(run: Run, within: Run, most: int | None = None) -> list[Row]:
     rows, nodes = rows[found >= 0][:most], items + subtree[found[found >= 0]][:most]
     if not rows.size:
         return []
-    _check_listed(int(of.size[nodes].sum()), f"The clusters of {run.name}")
+    check_listed(int(of.size[nodes].sum()), f"The clusters of {run.name}")
     texts = subtree_texts(of, nodes) if of.rooted or of.outgroup else [None] * rows.size
     answers = []
     for row, text, scores in zip(rows, texts, score_subtrees(within, nodes, of), strict=True):
@@ -104,15 +104,3 @@ def _holders(collections: Sequence[Collection]) -> list[dict[int, int]]:
         for node, digest in enumerate(collection.digests[items:], items):
             holders[digest][number] = node
     return list(holders.values())
-
-
-def _check_listed(items: int, what: str) -> None:
-    if items > MAX_LISTED_ITEMS:
-        raise LimitError(
-            f"{what} name more than the limit of {MAX_LISTED_ITEMS:,} items in all. Ask for the "
-            "first ones only."
-        )
-
-
-def _is_dendrogram(collection: Collection, node: int) -> bool:
-    return bool(collection.size[node] == collection.dag.items)

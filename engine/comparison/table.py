@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.comparison.conflicts import rivals
-from dendrograph.engine.core.cluster_table import bit_items, item_bits
+from dendrograph.engine.core.cluster_table import MAJORITY, bit_items, sides_without
 from dendrograph.engine.errors import LimitError
 from dendrograph.engine.trees.intervals import share_interval
 
 MOST_CELLS = 20_000_000  # Clusters times collections.
-MAJORITY = 0.5 + 1e-12
 
 
 class Column(NamedTuple):
@@ -116,7 +115,7 @@ def join(labels: tuple[str, ...], rooted: bool, columns: Sequence[Column]) -> Jo
     items = len(labels)
     bits = np.concatenate([column.bits for column in columns])
     if not rooted:
-        bits[bits[:, 0] & np.uint64(1) > 0] ^= item_bits(range(items), items)
+        bits = sides_without(bits, 0, items)
     size = np.bitwise_count(bits).sum(axis=1)
     telling = (size > 1) & (size < items - (not rooted))
     texts = bits[telling].view(f"V{8 * bits.shape[1]}").ravel()

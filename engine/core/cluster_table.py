@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.identity import item_key, key_id
 
+MAJORITY = 0.5 + 1e-12  # Summed weights can round one half upwards.
+
 
 def item_bits(items: Iterable[int], width: int) -> Bits:
     """Return a set of item numbers, out of `width` items, as one row of a bit matrix."""
@@ -22,6 +24,12 @@ def item_bits(items: Iterable[int], width: int) -> Bits:
 def bit_items(bits: Bits) -> Ints:
     """Return the item numbers in one row of a bit matrix."""
     return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little"))
+
+
+def sides_without(bits: Bits, item: int, width: int) -> Bits:
+    """Read each row of a bit matrix as a split of `width` items; return the side without `item`."""
+    holds = (bits[:, item // 64] & np.uint64(1 << item % 64)).astype(np.bool_)
+    return np.where(holds[:, None], bits ^ item_bits(range(width), width), bits)
 
 
 def item_keys(labels: Sequence[str]) -> Ints:

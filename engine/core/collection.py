@@ -36,6 +36,10 @@ class Instance:
     lengths: Floats
     details: Mapping[str, str | float] = field(default_factory=dict)
 
+    @property
+    def weight(self) -> float:
+        return float(self.details.get("weight", 1))
+
 
 @dataclass(frozen=True, eq=False)
 class Collection:
@@ -77,6 +81,12 @@ class Collection:
     @property
     def total(self) -> float:
         return float(self.weights.sum())
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether heights mean something: false if the instances' items do not line up."""
+        spread, top = np.ptp(self.height[: self.dag.items]), self.height[self.roots].max()
+        return not (self.instances and spread > 1e-6 * top)
 
     @cached_property
     def size(self) -> Ints:
@@ -154,7 +164,12 @@ class Collection:
         return preorder(self._by_identity, int(self.roots[root]))
 
     def dendrogram(self, which: int | Instance) -> Dendrogram:
-        """Return the dendrogram at a place in `roots`, or an instance with its own heights."""
+        """Return an instance, or the dendrogram at a place in `roots`.
+
+        That one has the heights of its first instance, if any: mean heights need not fit together.
+        """
+        if not isinstance(which, Instance):
+            which = self._first_instances.get(which, which)
         if isinstance(which, Instance):
             node, above = self.preorder(which.root)
             height = heights(above, which.lengths)
@@ -164,7 +179,11 @@ class Collection:
         order = np.argsort(node)
         place = np.argsort(order)
         parent = np.where(above < 0, -1, place[above])[order].astype(np.int32)
-        return Dendrogram(self.labels, parent, height[order])
+        return Dendrogram(self.labels, parent, height[order], self.rooted)
+
+    @cached_property
+    def _first_instances(self) -> dict[int, Instance]:
+        return {instance.root: instance for instance in reversed(self.instances)}
 
     @cached_property
     def _by_identity(self) -> Dag:

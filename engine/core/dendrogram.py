@@ -9,7 +9,7 @@ from dendrograph.engine.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Dendrogram:
-    """A rooted, unordered tree over labelled items.
+    """An unordered tree over labelled items.
 
     Attributes
     ----------
@@ -21,11 +21,14 @@ class Dendrogram:
     height
         Each node's height, items included; NaN where it is unknown. A parent may be lower than
         its child, as under centroid linkage.
+    rooted
+        If false, the root only holds the tree, and the clusters stand for splits.
     """
 
     labels: tuple[str, ...]
     parent: Ints
     height: Floats
+    rooted: bool = True
 
     @property
     def lengths(self) -> Floats:

@@ -1,23 +1,22 @@
 """One tree that stands for a run: a consensus, or the most representative dendrogram."""
 
+from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
 
 from dendrograph.engine.arrays import Bits, Floats, Ints
 from dendrograph.engine.compiled import kernel, lowest_bit
+from dendrograph.engine.core.cluster_table import MAJORITY
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.folds import sum_up
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.errors import InputError
+from dendrograph.engine.progress import note
 from dendrograph.engine.trees.conversions import from_parents, heights_from_lengths
-from dendrograph.engine.trees.intervals import Scores
-from dendrograph.engine.trees.scoring import score_tree
 
 Rule = Literal["strict", "majority", "greedy"]
-
-_ROUNDING = 1e-12
 
 
 def consensus(run: Run, rule: Rule = "majority") -> Dendrogram:
@@ -31,9 +30,11 @@ def consensus(run: Run, rule: Rule = "majority") -> Dendrogram:
     wanted = {
         # A sample proves few clusters certain; its strict consensus has those in every draw.
         "strict": table.certain | (table.frequency == 1) & (table.high >= 0),
-        "majority": table.frequency > 0.5 + _ROUNDING,
+        "majority": table.frequency > MAJORITY,
         "greedy": table.frequency > 0,
     }[rule]
+    if table.floor > {"strict": 1, "majority": 0.5, "greedy": 0}[rule]:
+        note(f"Clusters below {table.floor:.3g} are not all known, so this tree may lack some.")
     rows = table.ranking[wanted[table.ranking]]
     parent, taken = _fit(table.bits[rows], items)
     chosen = table.take(rows[taken])
@@ -44,10 +45,10 @@ def consensus(run: Run, rule: Rule = "majority") -> Dendrogram:
     place = np.r_[np.arange(items), items + root, np.where(found < 0, -1, items + found)]
     height = _means(collection, collection.height * collection.count)[place]
     height[items + 1 :][found < 0] = ((chosen.min_height + chosen.max_height) / 2)[found < 0]
-    if collection.instances and np.ptp(height[:items]) > 1e-6 * height[items]:
+    if not collection.has_clock:
         # Where items do not line up, heights mean little, and mean branch lengths are the custom.
         height = heights_from_lengths(parent, _means(collection, _lengths(collection))[place])
-    return from_parents(run.labels, parent, height)
+    return replace(from_parents(run.labels, parent, height), rooted=collection.rooted)
 
 
 def representative(run: Run) -> Dendrogram:
@@ -58,13 +59,7 @@ def representative(run: Run) -> Dendrogram:
     # Holding a cluster costs 1 − f and lacking it costs f. Integers add up alike in any order.
     gain = np.r_[np.zeros(collection.dag.items), (2 * frequency - 1) * 2**40].astype(np.int64)
     best = int(np.argmax(sum_up(collection.dag, gain[:, None].copy())[collection.roots, 0]))
-    return collection.dendrogram(next((i for i in collection.instances if i.root == best), best))
-
-
-def scored_representative(run: Run) -> tuple[Dendrogram, Scores]:
-    """Return the most representative dendrogram, and the four frequencies of each node."""
-    tree = representative(run)
-    return tree, score_tree(run, tree)
+    return collection.dendrogram(best)
 
 
 def _means(collection: Collection, weighted: Floats) -> Floats:
@@ -78,8 +73,7 @@ def _lengths(collection: Collection) -> Floats:
     """By node: the weighted sum of the branch above it, over the instances."""
     summed = np.zeros(collection.count.size)
     for instance in collection.instances:
-        weight = float(instance.details.get("weight", 1))
-        summed[collection.preorder(instance.root)[0]] += weight * instance.lengths
+        summed[collection.preorder(instance.root)[0]] += instance.weight * instance.lengths
     return summed
 
 

@@ -37,9 +37,7 @@ def newick_label(label: str) -> str:
     return label if re.fullmatch(r"(?:[^\W_]|\.)+", label) else "'" + label.replace("'", "''") + "'"
 
 
-def newick_chunks(
-    collection: Collection, *, before: str = "[&R] ", names: Sequence[str] | None = None
-) -> Iterator[bytes]:
+def newick_chunks(collection: Collection, names: Sequence[str]) -> Iterator[bytes]:
     """Yield each distinct dendrogram as a line of UTF-8, with heights as branch lengths.
 
     `names` stand for the items as they are, unquoted.
@@ -48,7 +46,7 @@ def newick_chunks(
     with np.errstate(invalid="ignore"):
         lengths = np.repeat(height[dag.items :], np.diff(dag.start)) - height[dag.child]
     distinct = np.unique(lengths)
-    pieces = [*(names or map(newick_label, collection.labels)), before, ";\n"]
+    pieces = [*names, "[&R] ", ";\n"]
     branch = len(pieces) + np.searchsorted(distinct, lengths)
     pieces += _branches(distinct, FROM_HEIGHTS)
     for text, _ in _written(dag, collection.roots, pieces, branch):
@@ -72,7 +70,8 @@ def tree_newick(tree: Dendrogram) -> str:
     order, above = drawing_order(tree)
     names = [*map(newick_label, tree.labels), *[""] * (order.size - len(tree.labels))]
     ordered = [names[node] for node in order.tolist()]
-    return preorder_newick(ordered, above, tree.lengths[order], FROM_HEIGHTS)
+    text = preorder_newick(ordered, above, tree.lengths[order], FROM_HEIGHTS)
+    return text if tree.rooted else f"[&U] {text}"
 
 
 def preorder_newick(names: Sequence[str], above: Ints, lengths: Floats, form: str = "") -> str:

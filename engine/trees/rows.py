@@ -41,11 +41,8 @@ def subtree_rows(run: Run, most: int | None = None) -> list[dict[str, Any]]:
     items, table = collection.dag.items, collection.clusters
     rank = np.argsort(table.ranking)[collection.cluster]
     subtrees = np.lexsort((rank, -collection.count[items:]))[:most]
-    if collection.size[items + subtrees].sum() > MAX_LISTED_ITEMS:
-        raise LimitError(
-            f"The {subtrees.size:,} subtrees of {run.name} name more than the limit of "
-            f"{MAX_LISTED_ITEMS:,} items in all. Ask for the commonest ones only."
-        )
+    named = int(collection.size[items + subtrees].sum())
+    check_listed(named, f"The {subtrees.size:,} subtrees of {run.name}")
     rows = collection.cluster[subtrees].tolist()
     members = {row: table.members(row) for row in set(rows)}
     texts = subtree_texts(collection, items + subtrees)
@@ -56,6 +53,15 @@ def subtree_rows(run: Run, most: int | None = None) -> list[dict[str, Any]]:
             texts, rows, score_subtrees(run, items + subtrees), strict=True
         )
     ]
+
+
+def check_listed(items: int, what: str) -> None:
+    """Refuse a listing whose rows name too many `items` in all."""
+    if items > MAX_LISTED_ITEMS:
+        raise LimitError(
+            f"{what} name more than the limit of {MAX_LISTED_ITEMS:,} items in all. Ask for the "
+            "first ones only."
+        )
 
 
 def _known(values: Floats) -> list[float | None]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrograph.engine.arrays import Bits, Bools, Ints
-from dendrograph.engine.core.cluster_table import item_bits
+from dendrograph.engine.core.cluster_table import item_bits, sides_without
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.dendrogram import Dendrogram
@@ -46,10 +46,7 @@ def _refined(run: Run, scores: Scores, bits: Bits, pair: Bools) -> Scores:
     if not collection.sample:
         return scores
     if collection.root_item is not None and not collection.rooted:
-        items = len(run.labels)
-        root = item_bits([run.labels.index(collection.root_item)], items)
-        other_side = bits ^ item_bits(range(items), items)
-        bits = np.where((bits & root).any(axis=1, keepdims=True), other_side, bits)
+        bits = sides_without(bits, run.labels.index(collection.root_item), len(run.labels))
     rows = table.find_all(bits)
     found = rows >= 0
     scores[found, S] = np.c_[table.frequency, table.low, table.high][rows[found]]

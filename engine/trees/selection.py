@@ -90,7 +90,10 @@ def unrooted(collection: Collection, root_item: str | None = None) -> Collection
 def _gathered(
     like: Collection, dag: Dag, roots: Ints, weights: Floats, height: Floats
 ) -> Collection:
-    """Merge equal `roots`, and drop the subtrees that lie under none."""
+    """Merge equal `roots`, and drop the subtrees that lie under none.
+
+    The instances go, and with them any heights that make no sense without their branch lengths.
+    """
     roots, places = np.unique(roots, return_inverse=True)
     held = np.zeros(height.size)
     held[roots] = held[: dag.items] = 1
@@ -103,7 +106,7 @@ def _gathered(
         dag=Dag(dag.items, start, child),
         roots=number[roots],
         weights=np.asarray(np.bincount(places, weights), np.float64),
-        height=height[used],
+        height=height[used] if like.has_clock else np.full(number[-1] + 1, np.nan),
         instances=(),
     )
 

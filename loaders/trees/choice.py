@@ -89,9 +89,7 @@ def chosen_trees(run: Run, choice: Choice) -> Iterator[Laid]:
     if choice.scored:
         yield from _scored_trees(run, choice)
     elif choice.sample is not None:
-        collection, places = drawn(run, choice.sample, choice.seed)
-        for place in places.tolist():
-            yield _laid(collection.dendrogram(place), collection.rooted)
+        yield from map(_laid, drawn(run, choice.sample, choice.seed))
     else:
         for collection in collections_of(run):
             yield from _every_tree(collection)
@@ -101,11 +99,10 @@ def _every_tree(collection: Collection) -> Iterator[Laid]:
     for instance in collection.instances:
         node, above = collection.preorder(instance.root)
         item = np.where(node < collection.dag.items, node, FORK)
-        weight = float(instance.details.get("weight", 1))
-        laid = Laid(item, above, instance.lengths, True, instance.name, weight)
+        laid = Laid(item, above, instance.lengths, True, instance.name, instance.weight)
         yield laid if collection.rooted else _without_root(laid)
     for place, weight in enumerate(() if collection.instances else collection.weights.tolist()):
-        yield _laid(collection.dendrogram(place), collection.rooted)._replace(weight=weight)
+        yield _laid(collection.dendrogram(place))._replace(weight=weight)
 
 
 def _scored_trees(run: Run, choice: Choice) -> Iterator[Laid]:
@@ -123,7 +120,7 @@ def _scored_trees(run: Run, choice: Choice) -> Iterator[Laid]:
     tree = consensus(run, choice.consensus) if choice.consensus else representative(run)
     if choice.representative and collection.sample:
         note(f"This is the most representative of a sample of {collection.total:,.0f} dendrograms.")
-    laid = _laid(tree, collection.rooted, score_tree(run, tree))
+    laid = _laid(tree, score_tree(run, tree))
     yield laid._replace(name=choice.consensus or "representative")
 
 
@@ -147,12 +144,12 @@ def _written_trees(run: Run, given: FilePath) -> Iterator[Laid]:
         note(message)
 
 
-def _laid(tree: Dendrogram, rooted: bool, scores: Scores | None = None) -> Laid:
+def _laid(tree: Dendrogram, scores: Scores | None = None) -> Laid:
     order, above = drawing_order(tree)
     item = np.where(order < len(tree.labels), order, FORK)
     laid = Laid(item, above, tree.lengths[order], True, form=FROM_HEIGHTS)
     laid = laid if scores is None else laid._replace(scores=scores[order])
-    return laid if rooted else _without_root(laid)
+    return laid if tree.rooted else _without_root(laid)
 
 
 def _without_root(laid: Laid) -> Laid:

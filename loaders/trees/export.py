@@ -5,7 +5,8 @@ import io
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from itertools import chain, count
 from os import fspath
 from pathlib import Path
@@ -29,7 +30,9 @@ from dendrograph.loaders.trees.linkage import labels_line, linkage_text
 from dendrograph.loaders.tsv import write_tsv
 
 Form = Literal["newick", "nexus", "linkage", "tsv", "graphml"]
+Write = Callable[[bytes], Any]
 
+_LARGE_PIECE = 1 << 20
 _FOREIGN_ENDINGS = (".npy", ".csv", ".json", ".xlsx", ".html", ".png", ".svg", ".pdf")
 _ENDINGS = {
     ".nex": "nexus",
@@ -71,7 +74,7 @@ def _check_room(run: Run, path: Path, zipped: bool) -> None:
 
 
 @contextmanager
-def _opened(path: Path | None, zipped: bool) -> Iterator[Callable[[bytes], Any]]:
+def _opened(path: Path | None, zipped: bool) -> Iterator[Write]:
     """Give a way to write. A file appears whole or not at all."""
     if path is None:
         sys.stdout.flush()
@@ -87,13 +90,35 @@ def _opened(path: Path | None, zipped: bool) -> Iterator[Callable[[bytes], Any]]
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     try:
-        with stream, gzip.GzipFile("", "wb", 1, stream, 0) if zipped else stream as file:
-            yield file.write
+        with (
+            stream,
+            gzip.GzipFile("", "wb", 1, stream, 0) if zipped else stream as file,
+            nullcontext(file.write) if in_place else _behind(file.write) as write,
+        ):
+            yield write
         if not in_place:
             draft.replace(path)
     finally:
         if not in_place:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _behind(write: Write) -> Iterator[Write]:
+    """Write each large piece on another thread, while the next is being made."""
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(write, b"")
+
+        def write_soon(piece: bytes) -> None:
+            nonlocal writing
+            writing.result()
+            if len(piece) < _LARGE_PIECE:
+                write(piece)
+            else:
+                writing = pool.submit(write, piece)
+
+        yield write_soon
+        writing.result()
 
 
 def _is_plain(run: Run, choice: Choice) -> bool:
@@ -109,7 +134,7 @@ def _is_plain(run: Run, choice: Choice) -> bool:
 def _plain_chunks(run: Run, names: Sequence[str]) -> Iterator[bytes]:
     with task("Writing dendrograms", float(min(run.dendrograms, 10**30))) as advance:
         for collection in collections_of(run):
-            yield from newick_chunks(collection, names=names)
+            yield from newick_chunks(collection, names)
             advance(collection.roots.size)
 
 

@@ -28,9 +28,10 @@ from dendrograph.loaders.trees.scanner import (
 _TREES_AT_ONCE = 4096
 _NEXUS = re.compile(rb"(?:\A|[\r\n])[ \t]*(?:#nexus|begin[ \t]+trees[ \t]*;)", re.IGNORECASE)
 _WORD = re.compile(r"""\[[^\[\]]*+\]|'(?:[^']|'')*+'|"[^"]*+"|[^\s\[\],=;]++|[\[\],]""")
+_FIRST_WORDS = re.compile(rb"\S[^\r\n]{0,29}")
 _ROOTING = re.compile(rb"\[\s*&([RU])\s*\]|\A\s*(U)TREE\s", re.IGNORECASE)
 _WEIGHT = re.compile(rb"\[\s*&W\s([^\]]{0,100})\]", re.IGNORECASE)
-_PHYLIP_WEIGHT = re.compile(rb"\[\s*(\d\.\d+)\s*\];\Z")
+_PHYLIP_WEIGHT = re.compile(rb"\[\s*(\d+\.\d+)\s*\];\Z")
 _PROBLEMS = {
     scanner.END: "the file ends inside a tree, a quote or a comment. Close it, or if the program "
     "that wrote the file was stopped, delete the unfinished last tree",
@@ -141,6 +142,9 @@ class NewickReader:
                 place += 1
             elif last and place == len(data) - len(PADDING) - 1 and status != scanner.NO_TREE:
                 return begin
+            elif status == scanner.NO_TREE:  # Point at where the text starts, not where it ends.
+                line = _FIRST_WORDS.search(data, begin, place)
+                raise self._error(status, line.end() - 1 if line else place)
             elif status != scanner.DONE:
                 raise self._error(status, place)
 

@@ -31,6 +31,7 @@ Value = TypeVar("Value")
 
 CHUNK_BYTES = 1 << 20
 _START_BYTES = 1 << 16  # What is looked at to tell the format.
+_SHORT_TREE_BYTES = 256
 _TREE_TEXT = re.compile(r"\s*[(\[#].*[;)]\s*", re.DOTALL)
 
 
@@ -51,10 +52,7 @@ class Source:
         for trees in self._batches(whole):
             yield count, trees
             count += len(trees.heads)
-            if count > limits.MAX_TREES:
-                raise LimitError(
-                    f"{self.shown} has more than the limit of {limits.MAX_TREES:,} trees. Thin it."
-                )
+            self._check_count(count)
         if not count:
             raise InputError(
                 f"{self.shown} holds no tree. Give Newick, NEXUS or a SciPy linkage matrix."
@@ -62,6 +60,12 @@ class Source:
 
     def _batches(self, whole: bool) -> Iterator[Trees]:
         raise NotImplementedError
+
+    def _check_count(self, trees: int) -> None:
+        if trees > limits.MAX_TREES:
+            raise LimitError(
+                f"{self.shown} has more than the limit of {limits.MAX_TREES:,} trees. Thin it."
+            )
 
 
 class _Stream(Source):
@@ -76,7 +80,17 @@ class _Stream(Source):
         self._content.seek(0)
         return nullcontext(self._content), None
 
+    def _count_short_trees(self) -> None:
+        """Refuse too many before any is read. For short trees, counting is far the quicker."""
+        with self._opened()[0] as stream:
+            count = stream.read(_START_BYTES).count(b";")
+            short = count * _SHORT_TREE_BYTES > _START_BYTES
+            while short and (piece := stream.read(CHUNK_BYTES)):
+                count += piece.count(b";")
+                self._check_count(count)
+
     def _batches(self, whole: bool) -> Iterator[Trees]:
+        self._count_short_trees()
         opened, size = self._opened()
         digest = hashlib.sha256()
         with opened as stream, task(f"Reading {self.shown}", size) as advance:
@@ -96,6 +110,11 @@ class _Stream(Source):
                         raise LimitError(f"{self.shown} is past the limit of 1 GB. Split it.")
                     self.row_numbers = self._labels is None and not data.startswith(b"# labels:")
                     yield from starmap(_as_trees, read_linkages(data, self.shown, self._labels))
+                elif self._labels is not None:
+                    raise InputError(
+                        f"--labels is for linkage matrices, and {self.shown} names its own leaves. "
+                        "Leave it out."
+                    )
                 else:
                     reader = NewickReader(chain(first, pieces), self.shown, is_nexus(start), whole)
                     with _ahead(iter(reader)) as batches:
@@ -120,20 +139,30 @@ class _InMemory(Source):
 
 def open_sources(given: Any, labels: Sequence[str] | None, stack: ExitStack) -> list[Source]:
     """Sort out what the user gave. Pipes are copied to temporary files that `stack` removes."""
+    if isinstance(given, io.IOBase):
+        given = given.read()
+    if isinstance(given, bytes):
+        given = text.decoded(given, "trees")
     single = isinstance(given, str | PathLike | Dendrogram) or not isinstance(given, Iterable)
     parts: list[Any] = [given] if single else list(given)
     if not parts:
         raise InputError("No trees were given. Give one or more files.")
     if all(isinstance(part, str) and _TREE_TEXT.fullmatch(part) for part in parts):
-        return [text_source("\n;".join(parts))]
+        return [text_source("\n;".join(parts), labels)]
     if all(isinstance(part, str | PathLike) for part in parts):
         return [_file(part, labels, stack) for part in parts]
+    is_array = hasattr(given, "shape") or hasattr(parts[0], "shape")
+    if not (is_array or isinstance(parts[0], Dendrogram | list | tuple)):
+        raise InputError(
+            f"Trees cannot be read from {type(given).__name__}. Give files, Newick text, SciPy "
+            "linkage matrices or Dendrograms."
+        )
     is_one_matrix = not isinstance(parts[0], Dendrogram) and np.ndim(parts[0]) < 2
     return [_InMemory([parts] if is_one_matrix else parts, labels)]
 
 
-def text_source(newick: str) -> Source:
-    return _Stream(io.BytesIO(newick.encode(errors="surrogatepass")), None)
+def text_source(newick: str, labels: Sequence[str] | None = None) -> Source:
+    return _Stream(io.BytesIO(newick.encode(errors="surrogatepass")), labels)
 
 
 def read_labels(given: Iterable[object] | text.FilePath | None) -> list[str] | None:
@@ -173,4 +202,4 @@ def _as_trees(tree: Dendrogram, weight: float = 1.0) -> Trees:
     order, above = drawing_order(tree)
     leaf = np.where(order < len(tree.labels), order, FORK).astype(np.int32)
     batch = Batch(np.array([0, order.size]), above, leaf, tree.lengths[order])
-    return Trees(batch, list(tree.labels), [Head("", True, weight)], [2])
+    return Trees(batch, list(tree.labels), [Head("", tree.rooted, weight)], [2])

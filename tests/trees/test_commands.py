@@ -28,7 +28,8 @@ def test_a_bad_tree_stores_nothing(graph, command, tmp_path):
 
 
 def test_unrooted_trees_stay_unrooted(graph, command):
-    command("import", real("trees/pythonidae.mb.run1.t"), "--burn-in", 0.25, "--name", "mb")
+    ran = command("import", real("trees/pythonidae.mb.run1.t"), "--burn-in", 0.25, "--name", "mb")
+    assert "splits are in every tree" in ran.out
     text = command("export", "mb", "--format", "nexus").out
     trees = dendropy.TreeList.get(data=text, schema="nexus")
     assert (len(trees), trees[0].label, trees[0].is_rooted) == (76, "26", False)

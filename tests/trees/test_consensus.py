@@ -9,8 +9,9 @@ from scipy.cluster import hierarchy
 from dendrograph.engine.core.collecting import collect, listed_run
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.trees import conversions
-from dendrograph.engine.trees.consensus import consensus, representative, scored_representative
+from dendrograph.engine.trees.consensus import consensus, representative
 from dendrograph.engine.trees.newick import tree_newick
+from dendrograph.engine.trees.scoring import score_tree
 from tests.definitions import as_collection, as_dendrogram, leaves, parts, tree, trees_of
 from tests.trees.cases import related_trees
 
@@ -46,7 +47,8 @@ def test_consensus_trees_and_the_representative_agree_with_their_definitions(see
 def test_a_consensus_has_mean_heights_and_a_representative_has_scores():
     run = run_of([tree("(((a,b),c),d)")] * 2 + [tree("((a,b),(c,d))")])
     assert tree_newick(consensus(run, "strict")) == "((a:1,b:1):2,c:3,d:3);"
-    dendrogram, scores = scored_representative(run)
+    dendrogram = representative(run)
+    scores = score_tree(run, dendrogram)
     assert tree_newick(dendrogram) == "(((a:1,b:1):1,c:2):1,d:3);"
     assert scores[4:, 2, 0] == pytest.approx([1, 2 / 3, 1])
 

@@ -12,6 +12,7 @@ from scipy.cluster.hierarchy import is_valid_linkage
 from dendrograph import InputError, Result, import_trees
 from dendrograph.api.dendrogram import Dendrogram
 from dendrograph.engine.core.collecting import listed_run
+from dendrograph.engine.trees.selection import sample_of
 from tests.definitions import as_collection, tree, trees_of
 from tests.trees.cases import ladder, related_trees
 
@@ -161,3 +162,55 @@ def test_a_ladder_of_3000_leaves_works_throughout(exported):
     ):
         assert import_trees([one, back]).count == 1
     assert import_trees(ladder(3000), rooted=False).frequency_row("t0,t1")["f_s"] == 1
+
+
+UNROOTED = (
+    "(a:1,b:2,(c:3,(d:4,e:5):6):7); (a:1,c:2,(b:3,(d:4,e:5):6):7); (a:9,c:2,(b:3,(d:4,e:5):6):7);"
+)
+
+
+def test_drawn_and_listed_trees_have_lengths_that_some_input_tree_had(exported):
+    def edges(text):
+        trees = dendropy.TreeList.get(data=text, schema="newick")
+        return {tuple(sorted(edge.length for edge in t.edges() if edge.length)) for t in trees}
+
+    result = import_trees(UNROOTED)
+    assert edges(exported(result, sample=50).read_text()) == edges(UNROOTED)
+    assert edges("".join(tree.to_newick() for tree in result.dendrograms())) <= edges(UNROOTED)
+
+
+def test_a_stored_sample_of_trees_without_a_clock_invents_no_lengths():
+    assert np.isnan(sample_of(import_trees(UNROOTED).run.collection, 9, 0).height).all()
+    assert not np.isnan(sample_of(import_trees(THREE).run.collection, 9, 0).height).any()
+
+
+def test_single_trees_of_an_unrooted_collection_stay_unrooted():
+    result = import_trees(UNROOTED)
+    trees = list(result.dendrograms())
+    assert import_trees(trees).frequency_row("a,b")["f_s"] == 0.5
+    assert import_trees([tree.to_newick() for tree in trees]).frequency_row("a,b")["f_s"] == 0.5
+    assert not result.consensus().rooted
+
+
+@pytest.mark.parametrize(("draws", "seed"), [(0, 0), (10**12, 0), (1, -1)])
+def test_an_impossible_sample_is_refused(draws, seed):
+    with pytest.raises(InputError):
+        import_trees(THREE).sample(draws, seed)
+
+
+def test_a_consensus_says_when_a_floor_may_hide_its_clusters(caplog):
+    run = import_trees(THREE).run
+    result = Result(replace(run, clusters=replace(run.clusters, floor=0.2)))
+    with caplog.at_level("INFO"):
+        result.consensus("majority")
+        assert not caplog.text
+        result.consensus("greedy")
+    assert "below 0.2" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["out.nwk", "out.nwk.gz"])
+def test_pieces_written_in_the_background_keep_their_order(exported, monkeypatch, name):
+    result = import_trees(THREE * 20)
+    expected = exported(result, name).read_bytes()
+    monkeypatch.setattr("dendrograph.loaders.trees.export._LARGE_PIECE", 0)
+    assert exported(result, name).read_bytes() == expected

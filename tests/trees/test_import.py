@@ -208,3 +208,30 @@ def test_heights_are_means_and_each_tree_keeps_its_own():
     assert collection.height.tolist() == [0, 0, 0, 1.75, 6]
     assert collection.dendrogram(collection.instances[1]).height.tolist() == [0, 0, 0, 2, 7]
     assert collection.instances[1].details["weight"] == 3
+
+
+def test_open_files_are_read_and_other_objects_are_named():
+    assert f_s(io.StringIO("((a,b),\nc);\n((a,c),b);"), "a,b") == 0.5
+    assert f_s(io.BytesIO(b"((a,b),c);"), "a,b") == 1
+    with pytest.raises(InputError, match="from Result"):
+        import_trees(import_trees("((a,b),c);"))
+
+
+def test_labels_are_not_ignored_for_newick():
+    with pytest.raises(InputError, match="--labels is for linkage"):
+        import_trees("((0,1),2);", labels=list("abc"))
+
+
+def test_a_table_is_refused_at_its_first_line(saved):
+    with pytest.raises(InputError, match="line 1, tree 1, at 'name,x': this is not a tree"):
+        import_trees(saved("name,x\na,1\nb,2\n"))
+
+
+def test_phylip_weights_of_any_size_count():
+    assert f_s("((a,b),c)[15.0];((a,c),b)[5.0];", "a,b") == 0.75
+
+
+def test_too_many_short_trees_are_refused_before_any_is_read(monkeypatch):
+    monkeypatch.setattr(sources.limits, "MAX_TREES", 20_000)
+    with pytest.raises(InputError, match="20,000 trees"):
+        import_trees("(a,a);" * 20_001)
