@@ -10,9 +10,11 @@ from dendrograph.cypher.analysis.cookbook import Recipe
 from dendrograph.cypher.database import Database, Row
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
-from dendrograph.engine.naming import listed, spelling, unknown_items
+from dendrograph.engine.naming import listed, resolve, spelling, unknown_items
 from dendrograph.engine.progress import note
-from dendrograph.engine.query import parse_cluster
+from dendrograph.engine.query import Query, parse_cluster
+
+_MOST_NOTES = 8
 
 
 def run_recipe(
@@ -33,8 +35,10 @@ def run_recipe(
         values["where"] = names and {"name": names}
     elif names:
         raise InputError(f"Name the collections as in `{recipe.usage}`, without --in or --where.")
-    labels = [*values.get("labels", ()), *(x for c in values.get("clusters", ()) for x in c)]
-    _check_labels(database, [values["item"]] if "item" in values else labels, names)
+    if "clusters" in values:
+        _check_labels(database, values["clusters"], names)
+    elif "labels" in values or "item" in values:
+        _check_labels(database, [values.get("labels") or [values["item"]]], names)
     answer = run_query(database, recipe.text, values, timeout=timeout)
     for row in answer.rows:
         if problem := row.pop("problem", None):
@@ -81,17 +85,24 @@ def _settings(recipe: Recipe, settings: Mapping[str, float | None]) -> Row:
     return {name: int(value) if name == "top" else float(value) for name, value in values.items()}
 
 
-def _check_labels(database: Database, labels: list[str], names: list[str] | None) -> None:
-    """Refuse a label that is nowhere, and tell of one that a collection spells otherwise."""
-    if not labels:
-        return
+def _check_labels(database: Database, asked: list[list[str]], names: list[str] | None) -> None:
+    """Refuse a label that is nowhere. Tell of other spellings, and of identical items."""
+    labels = [label for cluster in asked for label in cluster]
     spellings = list(set(map(spelling, labels)))
     known = set(database.read("analysis/known_spellings", spellings=spellings)[0]["spellings"])
     if unknown := dict.fromkeys(label for label in labels if spelling(label) not in known):
         [held] = database.read("analysis/labels", collections=names)
         raise unknown_items(unknown, held["labels"])
-    if any(" " in label for label in spellings):
-        groups = database.read("analysis/named_items", spellings=spellings, collections=names)
-        stored = {entry[0] for group in groups for entry in group["entries"]}.difference(labels)
-        if respelt := sorted(label for label in stored if spelling(label) in spellings):
-            note(f"Labels that differ only by _ and space are matched: {listed(respelt)}.")
+    notes: dict[str, list[str]] = {}
+    for group in database.read("analysis/named_items", spellings=spellings, collections=names):
+        items = [label for label, _, dropped in group["entries"] if not dropped]
+        same_as = {label: first for label, first, _ in group["entries"] if first is not None}
+        for cluster in asked:
+            # One item alone is no cluster, and splits no class.
+            classes = (
+                same_as if cluster[1:] else {k: v for k, v in same_as.items() if k not in items}
+            )
+            for remark in resolve(Query(tuple(cluster)), items, classes).notes:
+                notes.setdefault(remark, []).extend(name for name, *_ in group["collections"])
+    for remark, where in list(notes.items())[:_MOST_NOTES]:
+        note(f"In {listed(dict.fromkeys(where))}: {remark}")

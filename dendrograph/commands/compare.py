@@ -25,7 +25,7 @@ from dendrograph.commands.output import (
 from dendrograph.commands.storing import opened
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
-from dendrograph.loaders.tsv import cell_text
+from dendrograph.engine.query import quoted
 
 if TYPE_CHECKING:
     from dendrograph.api.comparison import Comparison
@@ -198,7 +198,10 @@ def _cell(value: Any, interval: list[float] | None) -> Any:
     if isinstance(value, list):
         widths = accumulate(len(label) + 2 for label in value)
         fit = max(1, sum(width <= _LONGEST_CELL for width in widths))
-        return cell_text(value[:fit]) + f" and {len(value) - fit:,} more" * (fit < len(value))
+        # With spaces, a narrow column wraps between labels.
+        return ", ".join(map(quoted, value[:fit])) + f" and {len(value) - fit:,} more" * (
+            fit < len(value)
+        )
     if isinstance(value, str) and len(value) > 2 * _LONGEST_CELL:
         return f"{value[:_LONGEST_CELL]}..."
     return value

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 
 import pandas as pd
@@ -182,7 +183,7 @@ def test_spellings_meet(graph, rows, caplog):
     store(graph, "spaced", "(('a b',c),d);")
     store(graph, "scored", "((a_b,c),e);")
     assert [row["f_s"] for row in rows("occurrence", "a_b,c")] == [1, 1]
-    assert "only by _ and space are matched: 'a b'" in caplog.text
+    assert "In spaced: Read a_b as 'a b'" in caplog.text
     assert [row["companion"] for row in rows("companions", "a b")] == ["c", "c"]
     [row] = rows("item_overlap", "spaced")
     assert (row["collection"], row["common"], row["extra"], row["missing"]) == (
@@ -242,3 +243,22 @@ def test_families(graph, rows):
     assert rows("families_of_item", "fin=b;paint=x")[0]["family"] == ["fin=b;paint=x"]
     row, best = rows("leading_parameters", "fins")[0], found.relevance().iloc[0]
     assert (row["parameter"], row["relevance"]) == ("fin", approx(best.relevance))
+
+
+def test_a_set_that_splits_identical_items_gets_a_note(graph, rows, caplog):
+    table = pd.DataFrame({"x": [0, 0, 0, 5]}, index=list("abcd"))
+    graph.add(dg.ties(table), "alike")
+    caplog.clear()
+    rows("companions", "a")
+    assert not caplog.text
+    assert rows("occurrence", "a,b")[0]["f_s"] == 0
+    assert "In alike: It splits the identical items a, b, c" in caplog.text
+
+
+def test_a_sample_does_not_make_its_dendrograms_look_common(graph, rows):
+    run = dg.ties(pd.DataFrame({"x": range(6)}, index=list("abcdef")), linkage="single").run
+    graph.add(dg.Result(replace(run, listed=run.forest.sample(5, 0), forest=None)), "tied")
+    found = rows("commonest_dendrograms", "tied")
+    assert {(row["share"], row["low"], row["high"]) for row in found} == {(1 / 42, None, None)}
+    graph.add(result_of([tree("((a,b),c)"), tree("((a,c),b)")], sample=True), "drawn")
+    assert rows("commonest_dendrograms", "drawn")[0]["low"] == 0
