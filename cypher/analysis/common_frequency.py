@@ -96,4 +96,7 @@ def _scored(
         return found if relaxed else found._replace(f_rg=None, f_rs=None)
 
     rows = [answer(query, Resolution(query), scored) for query in queries]
-    return [{"collection": name, **r, "status": "present" if r["f_s"] else "absent"} for r in rows]
+    return [
+        {"collection": name, **r, "status": "present" if r["f_s"] else "absent", "kind": run.kind}
+        for r in rows
+    ]

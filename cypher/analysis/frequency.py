@@ -49,7 +49,9 @@ def _rows(
             row = answer(query, resolution, scores[stored].__getitem__)
             status = statuses[stored][resolution.query] if resolution.query else "items_missing"
             floor = {"floor": stored.floor} if status == "below_floor" else {}
-            rows.append({"collection": stored.name, **row, "status": status, **floor})
+            rows.append(
+                {"collection": stored.name, **row, "status": status, **floor, "kind": stored.kind}
+            )
     return rows
 
 

@@ -17,6 +17,6 @@ CALL () {
 }
 WITH c, collect(entry) AS entries WHERE $collections IS NULL OR c.name IN $collections
 RETURN entries, collect([
-  c.name, c.items, c.stored, c.sample, c.exact, c.floor,
+  c.name, c.kind, c.items, c.stored, c.sample, c.exact, c.floor,
   CASE WHEN NOT c.rooted THEN [c.root_item, c.outgroup, c.item_set] END
 ]) AS collections

@@ -24,6 +24,7 @@ class Stored(NamedTuple):
     """What the choice needs to know of a collection. `root_item` is None if it is rooted."""
 
     name: str
+    kind: str
     items: int
     stored: int
     sample: bool

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from contextlib import ExitStack, closing
+from contextlib import closing
 from pathlib import Path
 
 from dendrograph.cypher.database import Database
@@ -24,12 +24,10 @@ def dump(home: Home, file: Path, replace: bool) -> None:
         raise InputError(f"{file} exists. Choose another name, or give --replace.")
     if not home.data.exists():
         raise InputError(f"There is no database in {home.path} yet. Check DENDROGRAPH_HOME.")
-    with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(dir=file.absolute().parent))
-        # A start recovers from any crash, and the lock lets a writer finish.
-        with closing(Database(home=home)) as database, writing(database) as writer:
-            clear_pending(writer)
-            stack.enter_context(process.stopped(home))
+    # A start recovers from any crash, and waiting for the lock lets a writer finish.
+    with closing(Database(home=home)) as database, writing(database) as writer:
+        clear_pending(writer)
+    with process.stopped(home), tempfile.TemporaryDirectory(dir=file.absolute().parent) as folder:
         with task("Writing the dump"):
             java.administer(home, "dump", "database", "dump", "neo4j", f"--to-path={folder}")
         Path(folder, _ARCHIVE).replace(file)

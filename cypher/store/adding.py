@@ -61,7 +61,7 @@ def place(database: Database, run: Run, request: Request) -> Placement:
     holders = {candidate: find(database, candidate) for candidate in names}
     for candidate, holder in holders.items():
         if holder and (holder["fingerprint"], holder["study"]) == (mark, study):
-            lacking = request.store_all and not holder["complete"]
+            lacking = request.store_all and holder["stored"] < run.dendrograms
             return Placement(candidate, not (request.replace or lacking))
     for candidate, holder in holders.items():
         if holder is None or request.replace:
@@ -154,7 +154,7 @@ def _properties(run: Run, table: ClusterTable, collection: Collection) -> Row:
         "log10_dendrograms": math.log10(run.dendrograms),
         "stored": stored,
         "total": int(total) if total.is_integer() and total < 2**53 else total,
-        "complete": stored == run.dendrograms and low is None,
+        "complete": stored == run.dendrograms and low is None and run.kind != "random_ties",
         "sample": collection.sample,
         "exact": bool(run.exact),
         "floor": float(table.floor),

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from dendrograph.api.across import Across
-from dendrograph.cypher.analysis import ad_hoc, catalogue
+from dendrograph.api.connected import frame
+from dendrograph.cypher.analysis import catalogue
 from dendrograph.cypher.analysis.choosing import Names, Where, choose
 from dendrograph.cypher.analysis.frequency import frequency_rows
 from dendrograph.cypher.database import Database, Row
@@ -72,10 +73,18 @@ class Graph(Across):
         >>> graph.add(import_trees("((a,b),c);"), name="one", study="tiny")
         'one'
         """
-        from dendrograph.cypher.store.adding import Request, add
+        from dendrograph.cypher.store.adding import Request, add, place
 
-        request = Request(name, study, replace, store_all)
-        return add(self.database, result.run, request, getattr(result, "write_extras", None))
+        parts = [
+            (each, Request(x, study, replace, store_all)) for each, x in result._stored_as(name)
+        ]
+        for each, request in parts[1:]:  # So that a clash of names stores none of them.
+            place(self.database, each.run, request)
+        names = [
+            add(self.database, each.run, request, getattr(each, "write_extras", None))
+            for each, request in parts
+        ]
+        return names[0]
 
     def load(self, name: str) -> Result:
         """Read a collection back, to export, draw or score it in memory.
@@ -125,7 +134,7 @@ class Graph(Across):
           name  items dendrograms
         0  two      3           2
         """
-        return _frame(self.collection_rows(), ["name", "study"])
+        return frame(self.collection_rows(), ["name", "study"])
 
     def collection_rows(self) -> list[Row]:
         """Return `collections` as plain dictionaries, ready for JSON.
@@ -164,7 +173,7 @@ class Graph(Across):
         >>> graph.clusters(graph.add(import_trees("((a,b),c); ((a,c),b);"))).f_s.tolist()
         [1.0, 0.5, 0.5]
         """
-        return _frame(self.cluster_rows(name, contrasts, most), [])
+        return frame(self.cluster_rows(name, contrasts, most), [])
 
     def cluster_rows(
         self, name: str, contrasts: bool = False, most: int | None = None, uncertain: bool = False
@@ -224,7 +233,7 @@ class Graph(Across):
         rows = self.frequency_rows(
             *clusters, within=within, where=where, common_items=common_items, relaxed=relaxed
         )
-        return _frame(rows, [])
+        return frame(rows, [])
 
     def frequency_rows(
         self,
@@ -254,47 +263,6 @@ class Graph(Across):
 
         return common_frequency_rows(self.database, queries, names, relaxed)
 
-    def cypher(
-        self,
-        query: str,
-        parameters: Mapping[str, Any] | None = None,
-        write: bool = False,
-        timeout: float | None = ad_hoc.DEFAULT_SECONDS,
-    ) -> DataFrame:
-        """Run one Cypher statement. Nodes and relationships come as dictionaries of properties.
-
-        Parameters
-        ----------
-        write
-            Allow it to change the database.
-        timeout
-            Stop it after so many seconds; None for no limit.
-
-        Examples
-        --------
-        >>> getfixture("graph").cypher("RETURN $x + 1 AS y", parameters={"x": 1})
-           y
-        0  2
-        """
-        answer = self.cypher_answer(query, parameters, write, timeout)
-        return _frame(answer.rows, answer.columns)
-
-    def cypher_answer(
-        self,
-        query: str,
-        parameters: Mapping[str, Any] | None = None,
-        write: bool = False,
-        timeout: float | None = ad_hoc.DEFAULT_SECONDS,
-    ) -> ad_hoc.Answer:
-        """Return `cypher` as plain data: its `columns`, its `rows` and its `changes`.
-
-        Examples
-        --------
-        >>> getfixture("graph").cypher_answer("RETURN 1 AS one").rows
-        [{'one': 1}]
-        """
-        return ad_hoc.run_query(self.database, query, parameters, write, timeout)
-
     def check(self) -> list[Row]:
         """Return the rules of the data model that the graph breaks, each with some examples.
 
@@ -306,9 +274,3 @@ class Graph(Across):
         from dendrograph.cypher.store.checking import check
 
         return check(self.database)
-
-
-def _frame(rows: list[Row], columns_if_empty: list[str]) -> DataFrame:
-    from pandas import DataFrame
-
-    return DataFrame(rows) if rows else DataFrame(columns=columns_if_empty)

@@ -11,6 +11,7 @@ from dendrograph.commands import plotting
 from dendrograph.commands.choosing import WhereOption, Within, conditions
 from dendrograph.commands.options import Plot, Uri
 from dendrograph.commands.output import Format, brief, emit, print_table, say
+from dendrograph.commands.stored import AT_RANDOM
 from dendrograph.commands.storing import opened
 from dendrograph.commands.trees import BurnIn, Outgroup, Rooted
 from dendrograph.engine.errors import InputError
@@ -107,6 +108,8 @@ def print_frequencies(rows: list[dict[str, Any]], form: Format) -> None:
         say(remark)
     if any(row["f_s"] is not None and row["f_rs"] is None for row in rows):
         say("Unrooted trees give f_s alone, unless they have an outgroup that the cluster omits.")
+    if drawn := dict.fromkeys(r["collection"] for r in rows if r.get("kind") == "random_ties"):
+        say(f"In {', '.join(drawn)}, {AT_RANDOM}")
     if not all(row["exact"] for row in rows):
         say("Values with ~ are estimates, with their 95% intervals.")
 

@@ -18,12 +18,16 @@ from dendrograph.commands.output import (
     say,
 )
 from dendrograph.commands.storing import opened
-from dendrograph.engine.counts import brief_count
+from dendrograph.engine.counts import described_count
 from dendrograph.engine.progress import note
 
 app = typer.Typer()
 
 Collection = Annotated[str, Argument(metavar="NAME", help="A stored collection.")]
+AT_RANDOM = (
+    "each value is over runs that break ties at random, and is not the frequency among distinct "
+    "dendrograms."
+)
 _TIED_MEMBERS = 2
 _TIED_CLUSTERS = 4
 
@@ -112,10 +116,10 @@ def delete(
 
 
 def _count(about: dict[str, Any]) -> str:
-    if interval := about.get("dendrograms_interval"):
-        low, high = (f"{Decimal(bound):.3g}" for bound in interval)
-        return f"about {Decimal(about['dendrograms']):.3g} (95%: {low} to {high})"
-    return brief_count(int(Decimal(about["dendrograms"])))
+    texts = [about["dendrograms"], *(about.get("dendrograms_interval") or ())]
+    count, *bounds = (int(Decimal(text)) for text in texts)
+    described = described_count(count, (bounds[0], bounds[1]) if bounds else None)
+    return f"at least {described}" if about["kind"] == "random_ties" else described
 
 
 def _stored(about: dict[str, Any]) -> str:
@@ -126,6 +130,8 @@ def _certainty(about: dict[str, Any]) -> str:
     text = f"{about['certain']:,} of {about['clusters']:,} clusters are certain."
     if not about["exact"]:
         text += " The other frequencies are estimates."
+    if about["kind"] == "random_ties":
+        text += f" Here {AT_RANDOM}"
     if about["floor"]:
         text += f" Clusters rarer than {brief(about['floor'])} may be left out."
     return text

@@ -21,7 +21,7 @@ def test_frequency(stored, command, tmp_path):
     [row] = command("frequency", "((a,b),c)", "--format", "json").json
     assert row == {
         "collection": "two", "cluster": "((a,b),c)", "f_g": 0.5, "f_rg": 0.75, "f_s": 0.5,
-        "f_rs": 0.875, "exact": True, "missing": [], "status": "present",
+        "f_rs": 0.875, "exact": True, "missing": [], "status": "present", "kind": "imported",
     }  # fmt: skip
     (tmp_path / "clusters").write_text("a,b,c\r\n\n(c,d);\n")
     lines = command("frequency", "--file", tmp_path / "clusters", "--in", "tiny").out.splitlines()

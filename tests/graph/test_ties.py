@@ -42,3 +42,12 @@ def test_a_sample_is_stored_and_the_forest_still_answers_exactly(graph, monkeypa
     assert value(graph, bare) == 0 and graph.check() == []
     with pytest.raises(InputError, match="cannot hold"):
         graph.add(result, store_all=True)
+
+
+def test_random_tie_breaks_never_pass_for_the_frequency(graph, command):
+    result = ties(np.arange(4.0)[:, None], weighting="random")
+    name, pair = graph.add(result), ",".join(result.items[:2])
+    assert graph.frequency_rows(pair)[0]["kind"] == "random_ties"
+    for line in (("frequency", pair), ("show", name), ("clusters", name)):
+        assert "break ties at random" in command(*line).out
+    assert "a sample of 3" in command("list").out
