@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dendrograph.cypher.analysis.compare import read_items
 from dendrograph.cypher.analysis.frequency import frequency_rows
 from dendrograph.cypher.database import Database, Row
-from dendrograph.engine.comparison.items import Common, common_items, pruned_query
+from dendrograph.engine.comparison.items import Common, common_items, pruned_classes, pruned_query
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.naming import Resolution, answer, listed, resolve
+from dendrograph.engine.naming import answer, listed, resolve
 from dendrograph.engine.progress import note, task
 from dendrograph.engine.query import Frequencies, Query
 
@@ -48,7 +48,8 @@ def _rows(
                 left_out = len(queries[number].labels) - len(query.labels)
                 row |= {"common_items": len(common.labels)}
                 if left_out:
-                    row["note"] = f"{queries[number]} is {query} on the common items."
+                    said = f"{queries[number]} is {query} on the common items."
+                    row["note"] = f"{said} {row.get('note', '')}".strip()
                 rows[number][name] = row
     return [row for of_query in rows for row in of_query.values()]
 
@@ -89,13 +90,14 @@ def _scored(
     from dendrograph.engine.comparison.adapting import adapted
     from dendrograph.engine.trees.scoring import score
 
-    run = adapted(load_run(database, name, details=False), names)
+    stored = load_run(database, name, details=False)
+    run, same_as = adapted(stored, names), pruned_classes(stored.same_as, names)
 
     def scored(query: Query) -> Frequencies:
         found = score(run, query)
         return found if relaxed else found._replace(f_rg=None, f_rs=None)
 
-    rows = [answer(query, Resolution(query), scored) for query in queries]
+    rows = [answer(query, resolve(query, run.labels, same_as), scored) for query in queries]
     return [
         {"collection": name, **r, "status": "present" if r["f_s"] else "absent", "kind": run.kind}
         for r in rows

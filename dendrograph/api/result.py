@@ -37,7 +37,8 @@ class Result:
     items
         The labels, sorted.
     count, count_interval
-        The number of distinct dendrograms, and its 95% interval if it is an estimate.
+        The number of distinct dendrograms, and its 95% interval if it is an estimate. If it has
+        none and the result is not `exact`, these are the ones that a sample met.
     exact
         Whether the count and every `f_s` are free of sampling error.
     notes
@@ -266,8 +267,9 @@ class Result:
     def _headline(self) -> str:
         table = self.run.clusters
         count = described_count(self.count, self.count_interval)
+        sampled = "" if self.exact or self.count_interval else " in a sample"
         return (
-            f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items; "
+            f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items{sampled}; "
             f"{table.certain.sum():,} of {len(table):,} clusters are certain"
         )
 

@@ -92,6 +92,16 @@ def pruned_query(query: Query, names: Mapping[str, str]) -> Query | None:
     return Query(tuple(names[label] for label in kept), ((0, 1),) if len(kept) == 2 else (*parts,))
 
 
+def pruned_classes(same_as: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
+    """Return a run's `same_as` with only the items in `names`, renamed."""
+    firsts: dict[str, str] = {}
+    first_of = {
+        names[label]: firsts.setdefault(same_as.get(label, label), names[label])
+        for label in sorted(names)
+    }
+    return {label: first for label, first in first_of.items() if label != first}
+
+
 def _keyed(
     items: Mapping[str, Collection[str]], same: Mapping[str, str]
 ) -> dict[str, dict[str, str]]:

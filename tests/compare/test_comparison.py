@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from pandas import DataFrame
 from pytest import approx
 
 import dendrograph as dg
@@ -295,3 +296,12 @@ def test_a_collection_replaced_after_the_comparison_is_not_mixed_in(graph):
     graph.add(dg.import_trees("((b,c),a);"), "y", replace=True)
     with pytest.raises(dg.InputError, match="Compare again"):
         found.contrasts("x", "y")
+
+
+def test_a_pruned_answer_still_names_identical_items(graph):
+    for name, labels in (("one", "abcdx"), ("two", "abcdy")):
+        graph.add(dg.ties(DataFrame({"x": [0, 0, 0, 5, 20]}, index=list(labels))), name)
+    graph.add(dg.ties(DataFrame({"x": [0, 0, 0, 5]}, index=list("abcd"))), "whole")
+    for row in graph.frequency_rows("a,b,x", common_items=True):
+        assert (row["f_s"], row["whole_class"]["f_s"]) == (0, 1)
+        assert "is a,b on the common items. It splits the identical items" in row["note"]

@@ -262,3 +262,9 @@ def test_a_sample_does_not_make_its_dendrograms_look_common(graph, rows):
     assert {(row["share"], row["low"], row["high"]) for row in found} == {(1 / 42, None, None)}
     graph.add(result_of([tree("((a,b),c)"), tree("((a,c),b)")], sample=True), "drawn")
     assert rows("commonest_dendrograms", "drawn")[0]["low"] == 0
+
+
+def test_shared_subtrees_are_not_silently_none_when_roots_differ(graph, rows, stored):
+    with pytest.raises(dg.InputError, match="roots differ"):
+        rows("shared_subtrees", "rooted", "unrooted")
+    assert rows("shared_subtrees", "rooted", "lacking") == []

@@ -214,3 +214,8 @@ def test_pieces_written_in_the_background_keep_their_order(exported, monkeypatch
     expected = exported(result, name).read_bytes()
     monkeypatch.setattr("dendrograph.loaders.trees.export._LARGE_PIECE", 0)
     assert exported(result, name).read_bytes() == expected
+
+
+def test_a_count_from_a_sample_says_so():
+    sample = sample_of(import_trees(THREE).run.collection, 9, 0)
+    assert "items in a sample;" in repr(Result(listed_run("imported", "x", {}, sample)))
