@@ -5,8 +5,8 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from dendrograph.api.connected import frame
 from dendrograph.cypher.analysis.compare import Ground
+from dendrograph.engine.comparison.summary import flat
 from dendrograph.engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Comparison:
         0  [a, c]  [a, b]
         1  [a, b]  [a, c]
         """
-        return frame(self.cluster_rows(status, most), ["members", "size", "status", "difference"])
+        return _frame(self.cluster_rows(status, most), ["members", "size", "status", "difference"])
 
     def cluster_rows(self, status: Status | None = None, most: int | None = None) -> list[Row]:
         """Return `clusters` as plain dictionaries, ready for JSON.
@@ -101,7 +101,7 @@ class Comparison:
            a  b  shared  shared_dendrograms
         0  x  y       2                   1
         """
-        return frame(self._summary.pair_rows(), [])
+        return _frame(self._summary.pair_rows(), [])
 
     def distances(self, measure: Measure = "robinson_foulds") -> DataFrame:
         """Return a matrix of distances. Its `attrs` hold `exact`, and else `low` and `high` too.
@@ -148,7 +148,7 @@ class Comparison:
                  subtree  size  dendrogram  f_g:x  f_g:y
         0  (((a,c),b),d)     4        True   0.25    1.0
         """
-        return frame(self.subtree_rows(most), ["subtree", "size", "dendrogram"])
+        return _frame(self.subtree_rows(most), ["subtree", "size", "dendrogram"])
 
     def subtree_rows(self, most: int | None = None) -> list[Row]:
         """Return `subtrees` as plain dictionaries, ready for JSON.
@@ -183,7 +183,7 @@ class Comparison:
         1      (a,b)  0.0  0.0
         2      (a,c)  1.0  1.0
         """
-        return frame(self.contrast_rows(of, within, most), ["members", "subtree"])
+        return _frame(self.contrast_rows(of, within, most), ["members", "subtree"])
 
     def contrast_rows(self, of: str, within: str, most: int | None = None) -> list[Row]:
         """Return `contrasts` as plain dictionaries, ready for JSON.
@@ -248,3 +248,9 @@ class Comparison:
         for frame in (self.pairs(), self.clusters(most=_SHOWN_ROWS)):
             lines.append(frame.to_html(index=False, max_rows=_SHOWN_ROWS, na_rep=""))
         return "\n".join(lines)
+
+
+def _frame(rows: list[Row], columns_if_empty: list[str]) -> DataFrame:
+    from pandas import DataFrame
+
+    return DataFrame(map(flat, rows)) if rows else DataFrame(columns=columns_if_empty)
