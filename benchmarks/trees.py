@@ -172,7 +172,7 @@ def run():
             if count == 1000:
                 yield from scoring(path)
             if count == 10_000:
-                path.write_text(re.sub(r":[^,)]*", "", path.read_text()))
+                path.write_text(re.sub(r":[^,);]*", "", path.read_text()))
                 yield from reading(path, count, ", without lengths")
         path.unlink()
         if "DENDROGRAPH_TEST_DATA" in os.environ:
