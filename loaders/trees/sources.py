@@ -29,7 +29,7 @@ from dendrograph.loaders.trees.newick import Head, NewickReader, Trees, is_nexus
 
 Value = TypeVar("Value")
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 19
 _START_BYTES = 1 << 16  # What is looked at to tell the format.
 _SHORT_TREE_BYTES = 256
 _TREE_TEXT = re.compile(r"\s*[(\[#].*[;)]\s*", re.DOTALL)
