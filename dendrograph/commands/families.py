@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from dendrograph.commands import plotting
+from dendrograph.commands.clustering_options import Sheet
 from dendrograph.commands.options import (
     FormatOption,
     Name,
@@ -20,7 +21,6 @@ from dendrograph.commands.options import (
     Uri,
 )
 from dendrograph.commands.output import Format, emit, print_json, print_table, say
-from dendrograph.commands.table_options import Sheet
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 

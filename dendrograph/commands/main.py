@@ -1,5 +1,7 @@
 """The `dendrograph` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -61,6 +63,9 @@ for _module in _MODULES:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2, and trouble with the server or the disk exits 1."""
+    # numba makes so many objects that collecting them would take a third of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     notes = Notes()

@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, plotting, tie_options
+from dendrograph.commands import options, plotting
+from dendrograph.commands.clustering_options import File, with_clustering_options
 from dendrograph.commands.output import Format, emit, print_table, records, say
-from dendrograph.commands.table_options import File, with_table_options
 
 app = typer.Typer()
 
 
 @app.command()
-@with_table_options
+@with_clustering_options
 def representatives(
     file: File,
     min_frequency: Annotated[
@@ -28,16 +28,11 @@ def representatives(
             metavar="medoid|centroid", help="Take the medoid, or the item nearest the mean."
         ),
     ] = "medoid",
-    linkage: tie_options.Linkage = "average",
-    unique: tie_options.Unique = False,
-    digits: tie_options.Digits = None,
-    tolerance: tie_options.Tolerance = 1e-9,
-    budget: tie_options.Budget = None,
     seed: options.Seed = 0,
     plot: options.Plot = None,
     form: options.FormatOption = Format.table,
     *,
-    table: dict[str, Any],
+    clustering: dict[str, Any],
 ) -> None:
     """Find groups that hold under ties, and one item for each."""
     plotting.check(plot)
@@ -49,13 +44,8 @@ def representatives(
         groups=groups,
         min_frequency=min_frequency,
         centre=centre,
-        linkage=linkage,
-        unique=unique,
-        digits=digits,
-        tolerance=tolerance,
-        budget=budget,
         seed=seed,
-        **table,
+        **clustering,
     )
     plotting.draw(found, plot)
     if form is not Format.table:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from dendrograph.commands import plotting, tie_options
+from dendrograph.commands import plotting
+from dendrograph.commands.clustering_options import File, Weighting, with_clustering_options
 from dendrograph.commands.options import (
     FormatOption,
     Name,
@@ -21,7 +22,6 @@ from dendrograph.commands.options import (
 )
 from dendrograph.commands.output import Format, emit, print_json, print_table, say
 from dendrograph.commands.storing import store, stored_name
-from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 from dendrograph.loaders.stability.options import StabilityOptions
@@ -43,7 +43,7 @@ def _count(text: str) -> Any:
 
 
 @app.command()
-@with_table_options
+@with_clustering_options
 def stability(
     file: File,
     bootstrap: Annotated[
@@ -80,12 +80,7 @@ def stability(
             metavar="OUT", dir_okay=False, help="Write the consensus matrix of --groups as TSV."
         ),
     ] = None,
-    linkage: tie_options.Linkage = "average",
-    unique: tie_options.Unique = False,
-    digits: tie_options.Digits = None,
-    tolerance: tie_options.Tolerance = 1e-9,
-    budget: tie_options.Budget = None,
-    weighting: tie_options.Weighting = "distinct",
+    weighting: Weighting = "distinct",
     seed: Seed = 0,
     scheduler: Scheduler = None,
     plot: Plot = None,
@@ -98,7 +93,7 @@ def stability(
     uri: Uri = None,
     form: FormatOption = Format.table,
     *,
-    table: dict[str, Any],
+    clustering: dict[str, Any],
 ) -> None:
     """See which clusters survive resampling, noise and the choice of method."""
     plotting.check(plot)
@@ -121,15 +116,10 @@ def stability(
         jackknife_share=jackknife_share,
         subsample_share=subsample_share,
         groups=groups,
-        linkage=linkage,
-        unique=unique,
-        digits=digits,
-        tolerance=tolerance,
-        budget=budget,
         weighting=weighting,
         seed=seed,
         scheduler=scheduler,
-        **table,
+        **clustering,
     )
     parts = result._stored_as(name)
     shown = [

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, plotting, tie_options
+from dendrograph.commands import options, plotting
+from dendrograph.commands.clustering_options import File, with_clustering_options
 from dendrograph.commands.output import Format, emit, print_json, print_table, records, say
-from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.counts import brief_count, count_text
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
@@ -18,24 +18,19 @@ _COUNTS = ("least", "median", "most", "dendrograms")
 
 
 @app.command()
-@with_table_options
+@with_clustering_options
 def survey(
     file: File,
     shares: Annotated[
         str, typer.Option(metavar="A,B", help="The shares of the items to draw.")
     ] = "0.05,0.1,0.15,0.2",
     repeats: Annotated[int, typer.Option(metavar="N", help="How often to draw each share.")] = 100,
-    linkage: tie_options.Linkage = "average",
-    unique: tie_options.Unique = False,
-    digits: tie_options.Digits = None,
-    tolerance: tie_options.Tolerance = 1e-9,
-    budget: tie_options.Budget = None,
     seed: options.Seed = 0,
     plot: options.Plot = None,
     form: options.FormatOption = Format.table,
     scheduler: options.Scheduler = None,
     *,
-    table: dict[str, Any],
+    clustering: dict[str, Any],
 ) -> None:
     """Count the tied dendrograms of random subsets of the items."""
     plotting.check(plot)
@@ -49,14 +44,9 @@ def survey(
         file,
         shares=drawn,
         repeats=repeats,
-        linkage=linkage,
-        unique=unique,
-        digits=digits,
-        tolerance=tolerance,
-        budget=budget,
         seed=seed,
         scheduler=scheduler,
-        **table,
+        **clustering,
     )
     for text in found.notes:
         note(text)

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, plotting, storing, tie_options
+from dendrograph.commands import options, plotting, storing
+from dendrograph.commands.clustering_options import File, Weighting, with_clustering_options
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
-from dendrograph.commands.table_options import File, with_table_options
 from dendrograph.engine.counts import described_count
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
@@ -18,15 +18,10 @@ app = typer.Typer()
 
 
 @app.command()
-@with_table_options
+@with_clustering_options
 def ties(
     file: File,
-    linkage: tie_options.Linkage = "average",
-    unique: tie_options.Unique = False,
-    digits: tie_options.Digits = None,
-    tolerance: tie_options.Tolerance = 1e-9,
-    budget: tie_options.Budget = None,
-    weighting: tie_options.Weighting = "distinct",
+    weighting: Weighting = "distinct",
     seed: options.Seed = 0,
     newick: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write every dendrogram to this file.")
@@ -45,7 +40,7 @@ def ties(
     uri: options.Uri = None,
     scheduler: options.Scheduler = None,
     *,
-    table: dict[str, Any],
+    clustering: dict[str, Any],
 ) -> None:
     """Count every tied dendrogram of a table, and how often each cluster occurs."""
     plotting.check(plot)
@@ -55,15 +50,10 @@ def ties(
         raise InputError("Give only one of --store-all and --no-store.")
     result = find_ties(
         file,
-        linkage=linkage,
-        unique=unique,
-        digits=digits,
-        tolerance=tolerance,
-        budget=budget,
         weighting=weighting,
         seed=seed,
         scheduler=scheduler,
-        **table,
+        **clustering,
     )
     where = name, study, replace, uri, store_all
     stored_as = name or result.name

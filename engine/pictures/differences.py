@@ -50,7 +50,7 @@ def farthest(run: Run, tree: Dendrogram) -> Dendrogram:
     held = collect([tree]).clusters.find_all(collection.clusters.bits) >= 0
     cost = np.r_[np.zeros(collection.dag.items, np.int64), 1 - 2 * held[collection.cluster]]
     place = int(np.argmax(sum_up(collection.dag, cost[:, None].copy())[collection.roots, 0]))
-    return collection.dendrogram(next((i for i in collection.instances if i.root == place), place))
+    return collection.dendrogram(place)
 
 
 def _cut_down(tree: Dendrogram, labels: set[str], rooted: bool) -> Dendrogram:

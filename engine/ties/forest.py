@@ -17,7 +17,7 @@ from dendrograph.engine.progress import task
 from dendrograph.engine.ties.estimates import effective, repeat_weights
 from dendrograph.engine.ties.hashing import new_stream
 from dendrograph.engine.ties.packed.circuit import Circuit, parts_of
-from dendrograph.engine.ties.packed.listing import Lister, Ranking, rank
+from dendrograph.engine.ties.packed.listing import MOST_RANKS, Lister, Ranking, rank
 from dendrograph.engine.ties.packed.members import Members
 from dendrograph.engine.ties.packed.passes import event_shares
 from dendrograph.engine.trees.selection import subset
@@ -25,7 +25,6 @@ from dendrograph.engine.trees.selection import subset
 STORED_SUBTREES = 1_000_000
 SAMPLE_DENDROGRAMS = 10_000
 SAMPLE_SUBTREES = 200_000
-MOST_LISTED = 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,16 +113,11 @@ class TieForest:
                 "These dendrograms were estimated, so they cannot all be listed. Take a sample of "
                 "them (export --sample), or try a larger --budget."
             )
-        if self.count > MOST_LISTED:
-            raise LimitError(
-                f"There are more than {MOST_LISTED:,} dendrograms, which is too many to list. "
-                "Take a sample of them (export --sample)."
-            )
         return self._batches(subtrees)
 
     def _batches(self, subtrees: float) -> Generator[Collection, None, None]:
         first = 0
-        with task("Listing dendrograms", self.count) as advance:
+        with task("Listing dendrograms", min(self.count, MOST_RANKS)) as advance:
             while first < self.count:
                 lister = self._lister(self._ranking, self._whole)
                 while first < self.count and (not lister.roots or lister.table.used[0] <= subtrees):

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -169,6 +170,13 @@ def test_a_count_of_thousands_of_digits_is_written_in_full():
     result = ties_of(equidistant(1500))
     assert result.count == binary_trees(1500)
     assert len(result.summary()["dendrograms"]) > 4_300
+
+
+def test_countless_dendrograms_can_be_streamed_but_not_written(tmp_path):
+    result = ties_of(equidistant(300))
+    assert len({tree.to_newick() for tree in islice(result.dendrograms(), 20)}) == 20
+    with pytest.raises(InputError, match="--sample"):
+        result.export(tmp_path / "all.nwk")
 
 
 def test_ties_say_why_a_cluster_is_uncertain():

@@ -1,6 +1,7 @@
-"""The options of every command that reads a table or a matrix."""
+"""The options of every command that clusters a table or a matrix."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import wraps
 from inspect import Parameter, signature
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from dendrograph.loaders.tables.options import METRICS, MISSING, SCALES, TableOptions
+from dendrograph.loaders.ties.options import TieOptions
 
 File = Annotated[
     str,
@@ -24,6 +26,14 @@ Header = Annotated[
     bool | None,
     Option("--header/--no-header", help="Whether the first row names the columns, if unclear."),
 ]
+Weighting = Annotated[
+    str,
+    Option(
+        "--weighting",
+        metavar="distinct|random",
+        help="Weigh each dendrogram equally, or by its chance when ties are broken at random.",
+    ),
+]
 
 
 def _flag(name: str, text: str) -> Any:
@@ -35,6 +45,20 @@ def _word(name: str, metavar: str, text: str) -> Any:
 
 
 _OPTIONS = {
+    "linkage": _word(
+        "--linkage", "NAME", "single, complete, average, weighted, ward, centroid, median or dinf."
+    ),
+    "unique": _flag("--unique", "Keep one of each class of identical items."),
+    "digits": Annotated[int | None, Option(metavar="N", help="Let distances tie at N decimals.")],
+    "tolerance": Annotated[float, Option(help="Relative rounding noise in a tie; at most 1e-6.")],
+    "budget": Annotated[
+        int | None,
+        Option(
+            metavar="K",
+            help="Hold at most K alternatives at once, and estimate past that. With --weighting "
+            "random, the number of runs. By default it suits the input.",
+        ),
+    ],
     "metric": _word("--metric", "NAME", f"One of {', '.join(METRICS)}."),
     "distances": _flag("--distances", "The file is a matrix or a list of distances."),
     "similarities": _flag("--similarities", "The file is a matrix or a list of similarities."),
@@ -52,23 +76,22 @@ _OPTIONS = {
 }
 
 
-def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command every table option. It gets their values as the dictionary `table`.
+def with_clustering_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options above. It gets their values as the dictionary `clustering`.
 
     An option that the command declares itself is left to it.
     """
-    own = [p for p in signature(command).parameters.values() if p.name != "table"]
+    own = [p for p in signature(command).parameters.values() if p.name != "clustering"]
+    defaults = asdict(TableOptions()) | asdict(TieOptions())
     added = [
-        Parameter(
-            name, Parameter.KEYWORD_ONLY, default=getattr(TableOptions, name), annotation=kind
-        )
+        Parameter(name, Parameter.KEYWORD_ONLY, default=defaults[name], annotation=kind)
         for name, kind in _OPTIONS.items()
         if name not in signature(command).parameters
     ]
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(table={p.name: given.pop(p.name) for p in added}, **given)
+        command(clustering={p.name: given.pop(p.name) for p in added}, **given)
 
     run.__signature__ = signature(command).replace(parameters=own + added)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in own + added}
