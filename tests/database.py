@@ -26,7 +26,7 @@ def docker_is_there():
 
 @contextmanager
 def container():
-    from testcontainers.neo4j import Neo4jContainer
+    from testcontainers.community.neo4j import Neo4jContainer
 
     password = secrets.token_hex(16)
     neo4j = Neo4jContainer(IMAGE, password=password)

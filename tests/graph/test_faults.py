@@ -27,7 +27,7 @@ def test_four_writers_and_a_deleter_end_with_the_right_graph(graph, tmp_path):
 
 
 def test_ctrl_c_ends_storing_with_no_traceback(graph, tmp_path):
-    command = faults.launch("import", faults.tree_file(tmp_path, "t", range(300)))
+    command = faults.launch("import", faults.tree_file(tmp_path, "t", range(2000)))
     while command.poll() is None and not faults.pending(graph):
         time.sleep(0.005)
     command.send_signal(signal.SIGINT)
