@@ -169,7 +169,7 @@ def test_an_absent_cluster_is_zero_but_an_unknown_item_is_an_error():
         ("#NEXUS\nbegin trees; translate 1 a 2 b; tree t=(1,2);", "TRANSLATE must give '1'"),
         ("\n((é,B),C);".encode("latin-1"), "line 2: this is not UTF-8"),
         ("((A,B),C);".encode("utf-16"), "not UTF-8"),
-        (gzip.compress(b"((A,B),C);" * 99)[:-9], "damaged"),
+        (gzip.compress(b"((A,B),C);" * 99, mtime=0)[:-9], "damaged"),
     ],
 )
 def test_bad_input_gets_one_message_that_names_the_file(text, message, saved, command):
@@ -181,7 +181,7 @@ def test_bad_input_gets_one_message_that_names_the_file(text, message, saved, co
 
 
 def test_gzipped_standard_input_can_be_read_twice(monkeypatch, command):
-    data = gzip.compress(b"((a,c),b);((a,b),c);")
+    data = gzip.compress(b"((a,c),b);((a,b),c);", mtime=0)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
     found = command("import", "-", "--burn-in", 0.5, "--no-store", "--format", "json").json
     assert (found["name"], found["trees"], found["dendrograms"]) == ("stdin", 1, "1")
