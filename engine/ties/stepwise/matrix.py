@@ -16,7 +16,7 @@ from dendrograph.engine.ties.linkage import DINF, WARD, Rule, height_of, merged_
 # Distances are not negative, so their bits sort as integers do, and a minimum over integers
 # vectorises. NEVER is above them all.
 NEVER = 2**63 - 1
-_AHEAD, _CHUNK = 24, 256
+_AHEAD, _CHUNK = 128, 256
 
 
 class Matrix(NamedTuple):
