@@ -34,8 +34,9 @@ def cell(path):
     if found["exact"]:
         return f"{int(found['dendrograms']):,}" if len(found["dendrograms"]) < 10 else count
     low, high = map(int, found["dendrograms_interval"])
+    ratio = f"{high / low:.3g}".replace("e+0", "e").replace("e+", "e")
     widths = [np.ptp(row["f_s_interval"]) for row in found["clusters"] if "f_s_interval" in row]
-    return f"≈{count} (×{high / low:.3g}; {np.median(widths):.3f})"
+    return f"≈{count} (×{ratio}; {np.median(widths):.3f})"
 
 
 def main(answer):

@@ -7,6 +7,7 @@ from dendrograph.cypher.database import Database, Row
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
 from dendrograph.engine.naming import near_matches
+from dendrograph.engine.progress import note
 
 _INTERNAL = ("token", "fingerprint", "item_set", "scores", "dendrograms_low", "dendrograms_high")
 _ALL_MEMBERS = 2**31 - 1
@@ -36,6 +37,8 @@ def select(database: Database, names: str | Iterable[str]) -> list[str]:
         found = [name] if name in study_of else [c for c in study_of if study_of[c] == name]
         if not found:
             raise _unknown("collection or study", name, [*study_of, *study_of.values()])
+        if name in study_of and any(study_of[c] == name != c for c in study_of):
+            note(f"{name} is both a collection and a study. This is about the collection alone.")
         chosen += found
     return list(dict.fromkeys(chosen))
 

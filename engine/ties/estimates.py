@@ -43,11 +43,14 @@ def pooling_weights(log_counts: Floats) -> Floats:
     return repeat_weights(log_counts, power)
 
 
-def count_estimate(log_counts: Floats, budget: int, items: int) -> tuple[int, tuple[int, int]]:
+def count_estimate(
+    log_counts: Floats, budget: int, items: int, shortfall: float = 0.0
+) -> tuple[int, tuple[int, int]]:
     """Return the mean of the repeats' counts, and its 95% interval.
 
     Each count is unbiased, but their law is nearly log-normal: when it is wide, most fall short.
-    So the interval covers both Student's for the mean and Cox's for a log-normal mean.
+    So the interval covers both Student's for the mean and Cox's for a log-normal mean. It reaches
+    higher by the logarithm `shortfall`, which the repeats found within themselves.
     """
     repeats, t = log_counts.size, _t(log_counts.size - 1)
     scaled = np.exp(log_counts - log_counts.max())
@@ -59,7 +62,7 @@ def count_estimate(log_counts: Floats, budget: int, items: int) -> tuple[int, tu
     cox_half = t * math.sqrt(spread / repeats + spread**2 / (2 * repeats - 2))
     every = math.fsum(math.log(odd) for odd in range(1, 2 * items - 2, 2))
     low = max(min(mean - half, cox - cox_half), mean - math.log(40))  # Markov's inequality.
-    high = min(max(mean + half, cox + cox_half), every)
+    high = min(max(mean + half, cox + cox_half) + shortfall, every)
     bounds = _integer(low, "ROUND_FLOOR"), _integer(high, "ROUND_CEILING")
     return min(max(_integer(mean, "ROUND_HALF_EVEN"), bounds[0]), bounds[1]), bounds
 

@@ -42,6 +42,7 @@ class Solved(NamedTuple):
 class _Repeat(NamedTuple):
     piece: Piece
     log_count: float
+    shortfall: float
     work: int
     met: Lists
 
@@ -62,7 +63,10 @@ def solve(labels: tuple[str, ...], core: Core, options: TieOptions, effort: floa
     circuit, roots = assemble(
         core, [repeat.piece for repeat in repeats], pooling_weights(log_counts)
     )
-    count, interval = count_estimate(log_counts, budget, rows) if roots.size > 1 else (0, None)
+    short = float(np.mean([repeat.shortfall for repeat in repeats]))
+    count, interval = (
+        count_estimate(log_counts, budget, rows, short) if roots.size > 1 else (0, None)
+    )
     return Solved(
         TieForest(labels, circuit, count, roots, log_counts), interval, budget, repeats[0].met
     )
@@ -70,7 +74,9 @@ def solve(labels: tuple[str, ...], core: Core, options: TieOptions, effort: floa
 
 def _sweep(core: Core, budget: int, work: float, seeds: tuple[int, int] | None) -> _Repeat:
     swept = run_sweep(core, budget, work, seeds and new_stream(*seeds))
-    return _Repeat(pruned(swept.tape, swept.root), swept.log_count, swept.work, swept.met)
+    return _Repeat(
+        pruned(swept.tape, swept.root), swept.log_count, swept.shortfall, swept.work, swept.met
+    )
 
 
 def _exactly(core: Core, given: int | None, effort: float) -> tuple[int, list[_Repeat]]:

@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from math import comb, factorial
 
 import numpy as np
 import pandas as pd
@@ -102,6 +103,18 @@ def test_repeats_that_disagree_give_a_wide_interval_and_a_warning():
     votes = np.random.default_rng(0).integers(0, 2, (120, 10))
     result = dg.ties(votes, metric="hamming", linkage="complete", budget=1)
     assert any("disagree" in note for note in result.notes)
+
+
+def test_a_tie_too_large_to_sample_well_has_its_count_within_the_interval():
+    # A spider: a centre, and legs of two items each.
+    legs = 300
+    along = np.r_[0, np.tile([1, 2], legs)]
+    leg = np.r_[-1, np.arange(legs).repeat(2)]
+    matrix = np.where(leg[:, None] == leg, abs(along[:, None] - along), along[:, None] + along)
+    # The centre takes k legs in two steps and the others whole, in any order that allows.
+    exact = sum(comb(legs, k) * factorial(legs + k) // 2**k for k in range(legs + 1))
+    low, high = ties_of(matrix, linkage="single", budget=16).count_interval
+    assert low <= exact <= high
 
 
 def test_estimated_dendrograms_cannot_be_listed():

@@ -75,6 +75,22 @@ def draw_ending(
 
 
 @step
+def shortfall(weights: Floats, total: float) -> float:
+    """Return how far the log `total` of some log `weights` is below that of their log-normal law.
+
+    Once their variance passes the logarithm of their number, the draws that carry the mean are
+    too rare to be met. Every repeat then falls short alike, so their spread does not show it.
+    """
+    mean = variance = 0.0
+    for weight in weights:
+        mean += weight / weights.size
+    for weight in weights:
+        variance += (weight - mean) ** 2 / weights.size
+    draws = math.log(weights.size)
+    return max(0.0, mean + variance / 2 + draws - total) if variance > draws else 0.0
+
+
+@step
 def _rate(draws: Draws, groups: Groups, top: float, a: int, b: int) -> int:
     if a == b or draws.distance[cell(a, b)] > top:
         return 0

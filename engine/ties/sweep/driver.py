@@ -15,7 +15,7 @@ from dendrograph.engine.ties.hashing import OutOfRoomError, OutOfWorkError, forg
 from dendrograph.engine.ties.linkage import Rule, height_of, level_top
 from dendrograph.engine.ties.sweep.clusters import PATCH, ROW, SET, Clusters
 from dendrograph.engine.ties.sweep.covers import list_endings
-from dendrograph.engine.ties.sweep.draws import Draws, draw_ending
+from dendrograph.engine.ties.sweep.draws import Draws, draw_ending, shortfall
 from dendrograph.engine.ties.sweep.groups import (
     MAX_LISTED,
     SIZE,
@@ -62,7 +62,7 @@ from dendrograph.engine.ties.sweep.worlds import (
 )
 
 GATE, PENDING, WORK, MOST_WORK, WIDEST = range(5)
-WEIGHT, TOP = range(2)
+WEIGHT, TOP, SHORTFALL = range(3)
 TOUCHED, ROWS, SLOTS = range(3)
 _LEAST_REACH = 64
 _DRAW_CELLS = 3 * 10**8  # Draws of one tie stop here, whatever the budget.
@@ -78,7 +78,8 @@ class Sweep(NamedTuple):
         still to do. WORK: a count of array cells visited, which may not pass MOST_WORK. WIDEST:
         the most worlds that a block has had.
     amount
-        WEIGHT: the log count of GATE. TOP: the greatest distance of this level.
+        WEIGHT: the log count of GATE. TOP: the greatest distance of this level. SHORTFALL: the
+        logarithm by which the draws of ties may have fallen short.
     met
         The set keys of the first ties of three or more clusters, with their heights.
     """
@@ -228,6 +229,9 @@ def _end_tie(sweep: Sweep, rule: Rule, tie: int) -> None:
             name_merges(outcomes, groups, clusters, rule, level, endings.used[0] - 1)
     last = plans.first[tie + 1] = endings.used[0]
     plans.amount[TOTAL, tie] = accumulate(endings.value[first:last], plans.running[first:last])
+    if not listed:
+        short = shortfall(endings.value[first:last], plans.amount[TOTAL, tie])
+        sweep.amount[SHORTFALL] += plans.amount[DEMAND, tie] * short
     for ending in range(first, last):
         plans.gate[ending] = -1
 

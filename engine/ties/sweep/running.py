@@ -9,7 +9,7 @@ from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.met import MAX_TIED, MAX_TIES
 from dendrograph.engine.ties.sweep.clusters import Clusters
 from dendrograph.engine.ties.sweep.draws import Draws
-from dendrograph.engine.ties.sweep.driver import GATE, WEIGHT, WORK, Sweep, advance
+from dendrograph.engine.ties.sweep.driver import GATE, SHORTFALL, WEIGHT, WORK, Sweep, advance
 from dendrograph.engine.ties.sweep.groups import Groups
 from dendrograph.engine.ties.sweep.outcomes import Outcomes
 from dendrograph.engine.ties.sweep.plans import Plans
@@ -29,6 +29,7 @@ class Swept(NamedTuple):
     tape: Tape
     root: int
     log_count: float
+    shortfall: float
     met: Lists
     work: int
 
@@ -50,7 +51,7 @@ def run_sweep(core: Core, budget: int, work: float, stream: Ints | None = None) 
     spread = min(gates, 32 * endings)
     sweep = Sweep(
         number=np.array([ONE, 0, 0, int(work), 0]),
-        amount=np.zeros(2),
+        amount=np.zeros(3),
         patches=np.empty(slots, np.int64),
         by_row=np.zeros((3, rows), np.int64),
         met=Lists.holding(MAX_TIES, MAX_TIED),
@@ -66,5 +67,5 @@ def run_sweep(core: Core, budget: int, work: float, stream: Ints | None = None) 
     while advance(sweep, core.rule, _SLICE):
         pass
     number = sweep.number.tolist()
-    log_count = float(sweep.amount[WEIGHT])
-    return Swept(sweep.tape, number[GATE], log_count, sweep.met, number[WORK])
+    log_count, short = sweep.amount[[WEIGHT, SHORTFALL]].tolist()
+    return Swept(sweep.tape, number[GATE], log_count, short, sweep.met, number[WORK])
