@@ -56,7 +56,8 @@ def count_estimate(
     scaled = np.exp(log_counts - log_counts.max())
     mean = log_counts.max() + math.log(scaled.mean())
     # Repeats that agree may all have missed a world that is rare at this budget.
-    half = t * scaled.std(ddof=1) / scaled.mean() / math.sqrt(repeats) + 1 / (repeats * budget)
+    missed = 1 / (repeats * budget) + 1 / budget**2
+    half = t * scaled.std(ddof=1) / scaled.mean() / math.sqrt(repeats) + missed
     spread = log_counts.var(ddof=1)
     cox = log_counts.mean() + spread / 2
     cox_half = t * math.sqrt(spread / repeats + spread**2 / (2 * repeats - 2))

@@ -9,6 +9,7 @@ half on deleting. The full run takes about half an hour, most of it spent restar
 import argparse
 import os
 import random
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,8 @@ RETURN c.name AS name, COUNT { (c)-[:HAS_DENDROGRAM]->() } AS dendrograms,
 
 
 def launch(*arguments):
+    # A background job ignores Ctrl-C and hands that on to its children. A handler is not handed on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     command = [PROGRAM, *map(str, arguments)]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
 
