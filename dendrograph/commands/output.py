@@ -78,7 +78,8 @@ def print_table(
         )
     for row in rows[:most]:
         table.add_row(*(Text(printable(brief(row.get(column)))) for column in columns))
-    Console(width=None if sys.stdout.isatty() else 160).print(table)
+    # In a pipe or a file each row stays one line, so that a name can be searched for.
+    Console(width=None if sys.stdout.isatty() else 100_000).print(table)
     if (rest := max(total, len(rows)) - most) > 0:
         say(f"... and {rest:,} more rows; --format tsv or json gives them all.")
 
