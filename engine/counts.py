@@ -8,6 +8,11 @@ def count_text(count: int) -> str:
     return str(Decimal(count))
 
 
+def parse_count(text: str) -> int:
+    """Read a count that `count_text` wrote."""
+    return int(Decimal(text))
+
+
 def brief_count(count: int, estimated: bool = False) -> str:
     """Write a count for people."""
     return f"{count:,}" if count < (10**6 if estimated else 10**21) else f"{Decimal(count):.3g}"

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from decimal import Decimal
 from itertools import chain
 from typing import Any
 
@@ -16,6 +15,7 @@ from dendrograph.engine.core.cluster_table import ClusterTable, bit_items, item_
 from dendrograph.engine.core.collection import Collection, Instance
 from dendrograph.engine.core.run import Run, Tie
 from dendrograph.engine.core.subtrees import Dag
+from dendrograph.engine.counts import parse_count
 from dendrograph.engine.identity import item_key
 from dendrograph.engine.progress import task
 from dendrograph.engine.ties.forest import TieForest
@@ -59,8 +59,8 @@ class _Loader:
             name=about["name"],
             method=json.loads(about["method"]),
             clusters=self.table(),
-            dendrograms=int(Decimal(about["dendrograms"])),
-            dendrograms_interval=(int(Decimal(low)), int(Decimal(high))) if low and high else None,
+            dendrograms=parse_count(about["dendrograms"]),
+            dendrograms_interval=(parse_count(low), parse_count(high)) if low and high else None,
             listed=None if packed and packed[0]["lists"] else self.collection(),
             forest=forest,
             same_as=self.same_as,

@@ -13,7 +13,7 @@ from dendrograph.engine.stability.subsamples import consensus_matrix
 from dendrograph.loaders.stability.options import StabilityOptions
 from dendrograph.loaders.stability.run import Analysis, analyse
 from dendrograph.loaders.tables.options import TableOptions
-from dendrograph.loaders.ties.run import TieOptions
+from dendrograph.loaders.ties.options import TieOptions
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -1,6 +1,5 @@
 """The commands on stored collections: `list`, `show`, `clusters` and `delete`."""
 
-from decimal import Decimal
 from typing import Annotated, Any
 
 import typer
@@ -18,7 +17,7 @@ from dendrograph.commands.output import (
     say,
 )
 from dendrograph.commands.storing import opened
-from dendrograph.engine.counts import described_count
+from dendrograph.engine.counts import described_count, parse_count
 from dendrograph.engine.progress import note
 
 app = typer.Typer()
@@ -117,7 +116,7 @@ def delete(
 
 def _count(about: dict[str, Any]) -> str:
     texts = [about["dendrograms"], *(about.get("dendrograms_interval") or ())]
-    count, *bounds = (int(Decimal(text)) for text in texts)
+    count, *bounds = map(parse_count, texts)
     described = described_count(count, (bounds[0], bounds[1]) if bounds else None)
     return f"at least {described}" if about["kind"] == "random_ties" else described
 

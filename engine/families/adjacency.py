@@ -9,9 +9,9 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
-from dendrograph.engine.families.proximity import TOLERANCE
 from dendrograph.engine.families.reduction import Reduction, equal_columns, members_of
 from dendrograph.engine.query import Estimate
+from dendrograph.engine.tolerance import TOLERANCE
 
 
 class Family(NamedTuple):

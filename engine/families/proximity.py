@@ -7,7 +7,6 @@ the smallest r for which the box around one of them holds the other.
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.compiled import step
 
-TOLERANCE = 1e-9
 NOISE = 1e-12
 """The proximity is a ratio, so its rounding error is absolute, however small it is."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.families.proximity import TOLERANCE
+from dendrograph.engine.tolerance import TOLERANCE
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ import numpy as np
 
 from dendrograph.engine.compiled import step
 from dendrograph.engine.errors import InputError
+from dendrograph.engine.tolerance import TOLERANCE
 
 LINKAGES = ("single", "complete", "average", "weighted", "ward", "centroid", "median", "dinf")
 SINGLE, COMPLETE, AVERAGE, WEIGHTED, WARD, CENTROID, MEDIAN, DINF = range(len(LINKAGES))
 
-TOLERANCE = 1e-9
 MAX_TOLERANCE = 1e-6  # Wider ties are not transitive, and the sweep would miss dendrograms.
 MAX_DIGITS = 15
 

@@ -6,7 +6,7 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step, wide, workspace_kernel
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.ties.hashing import new_stream, uniform
-from dendrograph.engine.ties.linkage import TOLERANCE, Rule, level_top, make_rule
+from dendrograph.engine.ties.linkage import Rule, level_top, make_rule
 from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, begin, record
 from dendrograph.engine.ties.stepwise.matrix import (
     Matrix,
@@ -16,6 +16,7 @@ from dendrograph.engine.ties.stepwise.matrix import (
     merge,
     next_within,
 )
+from dendrograph.engine.tolerance import TOLERANCE
 
 
 def break_ties(

@@ -6,7 +6,7 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.core.cluster_table import ClusterTable, bit_items
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.ties.linkage import TOLERANCE
+from dendrograph.engine.tolerance import TOLERANCE
 
 
 def reliable(table: ClusterTable, least: float) -> ClusterTable:

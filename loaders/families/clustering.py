@@ -12,7 +12,8 @@ import numpy as np
 from dendrograph.engine.arrays import Bools, Floats, Ints
 from dendrograph.engine.compiled import kernel, step
 from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.families.proximity import NOISE, TOLERANCE, mean_of
+from dendrograph.engine.families.proximity import NOISE, mean_of
+from dendrograph.engine.tolerance import TOLERANCE
 from dendrograph.loaders.families.boxes import Boxes, measure, put
 
 WORK_AT_ONCE = 300_000_000

@@ -13,8 +13,8 @@ from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.engine.families.analysis import Analysis
-from dendrograph.engine.families.proximity import TOLERANCE
 from dendrograph.engine.families.reduction import Reduction, cut
+from dendrograph.engine.tolerance import TOLERANCE
 from dendrograph.loaders.families.cliques import diameters
 from dendrograph.loaders.families.clustering import box_dendrogram
 from dendrograph.loaders.families.experiment import Experiment, Setup

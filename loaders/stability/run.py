@@ -23,7 +23,8 @@ from dendrograph.loaders.tables.observations import Observations
 from dendrograph.loaders.tables.options import BIT_METRICS, TableOptions
 from dendrograph.loaders.tables.proximities import proximities_of, read_input
 from dendrograph.loaders.tables.scaling import without_constants
-from dendrograph.loaders.ties.run import TieOptions, tie_run
+from dendrograph.loaders.ties.options import TieOptions
+from dendrograph.loaders.ties.run import tie_run
 
 _FEW_COLUMNS = 10
 _POOR_FIT = 0.001

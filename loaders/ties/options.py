@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dendrograph.engine.errors import InputError
+from dendrograph.engine.tolerance import TOLERANCE
 
 WEIGHTINGS = ("distinct", "random")
 MAX_BUDGET = 2**24
@@ -15,7 +16,7 @@ class TieOptions:
     linkage: str = "average"
     unique: bool = False
     digits: int | None = None
-    tolerance: float = 1e-9
+    tolerance: float = TOLERANCE
     budget: int | None = None
     weighting: str = "distinct"
     seed: int = 0

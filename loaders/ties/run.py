@@ -19,8 +19,6 @@ from dendrograph.loaders.ties.options import TieOptions
 from dendrograph.loaders.ties.stepping import Start, random_run, searched_run
 from dendrograph.loaders.ties.sweeping import solve
 
-__all__ = ["TieOptions", "among", "rule_of", "tie_run", "without_repeats"]
-
 _DISAGREEING = 3  # The ratio of the count's bounds past which the summary warns.
 _NAMED_CLASSES = 8
 
