@@ -3,13 +3,13 @@ BIN = .venv/bin
 
 .PHONY: demo test lint benchmarks clean
 
-demo: .venv/installed .venv/compiled
+demo: .venv/installed
 	$(BIN)/dendrograph ties examples/iris.csv
 	$(BIN)/dendrograph frequency "setosa1,setosa18"
 	$(BIN)/dendrograph cypher "MATCH (c:Collection)-[:HAS_DENDROGRAM]->(d) RETURN c.name, count(d)"
 
 # Kernels are tested with bounds checks on, so they need a cache of their own.
-test: .venv/installed-dev .venv/compiled
+test: .venv/installed-dev
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(CURDIR)/.numba_cache $(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: .venv/installed-dev
@@ -18,17 +18,12 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: .venv/installed-benchmarks .venv/compiled
+benchmarks: .venv/installed-benchmarks
 	$(BIN)/python -m benchmarks
 
 clean:
 	rm -rf .numba_cache build
 	find engine loaders -name '*.nb[ic]' -delete
-
-# numba's cache does not notice an edit to a kernel that another file calls.
-.venv/compiled: $(shell find engine loaders -name '*.py') | $(BIN)/python
-	@$(MAKE) --silent clean
-	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba.core import cgutils, event
 from numba.extending import intrinsic
 
+from dendrograph.engine.kernel_cache import KernelCache
 from dendrograph.engine.progress import task
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -41,12 +42,8 @@ event.register("numba:compile", _Compiling())
 
 
 def kernel(function: Function) -> Function:
-    """Compile `function` on first use and keep the machine code on disk.
-
-    The cache notices edits to a kernel's own file only. After changing a kernel that another file
-    calls, run `make clean`; the other targets do so by themselves.
-    """
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    """Compile `function` on first use and keep the machine code on disk."""
+    return _cached(function)
 
 
 def workspace_kernel(function: Function) -> Function:
@@ -54,8 +51,13 @@ def workspace_kernel(function: Function) -> Function:
 
     It counts no references, so it and its steps may raise without leaking those arrays.
     """
-    options = {"no_cfunc_wrapper": True, "_nrt": False, "error_model": "numpy"}
-    return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
+    return _cached(function, _nrt=False, error_model="numpy")
+
+
+def _cached(function: Function, **options: Any) -> Function:
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **options)(function)
+    compiled._cache = KernelCache(function)
+    return cast(Function, compiled)
 
 
 def step(function: Function) -> Function:
