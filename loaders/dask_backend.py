@@ -1,12 +1,12 @@
 """Jobs on a Dask cluster."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import contextmanager
 from typing import Any
 
 from distributed import Client, KilledWorker
 from distributed.comm import get_address_host_port
+from joblib import Parallel, delayed
 from joblib._dask import DaskDistributedBackend
 
 from dendrograph.engine.errors import DendrographError, InputError
@@ -28,9 +28,12 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         return future
 
 
-@contextmanager
-def dask_backend(scheduler: str) -> Iterator[Any]:
-    """Connect to a scheduler, and give joblib's back end for it."""
+def on_cluster(calls: Iterable[Callable[[], Any]], scheduler: str) -> Iterator[Any]:
+    """Yield the outcome of each call, in order.
+
+    The calls take no arguments: joblib would scatter large ones to the workers, and what was
+    scattered is lost for good with its worker.
+    """
     try:
         if not scheduler.startswith("inproc://"):  # A client made with a bad one hangs at exit.
             get_address_host_port(scheduler)
@@ -45,7 +48,9 @@ def dask_backend(scheduler: str) -> Iterator[Any]:
         ) from None
     with client:
         try:
-            yield _Backend(client=client, wait_for_workers_timeout=WAIT_SECONDS)
+            backend = _Backend(client=client, wait_for_workers_timeout=WAIT_SECONDS)
+            parallel = Parallel(-1, backend=backend, batch_size=1, return_as="generator")
+            yield from parallel(delayed(call)() for call in calls)
         except TimeoutError:
             raise DendrographError(
                 f"The Dask cluster at {scheduler} has no workers. Start some."

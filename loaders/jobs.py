@@ -1,17 +1,22 @@
 """The one way of running independent jobs."""
 
+import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from concurrent.futures import Future
 from contextvars import ContextVar
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from threading import Thread
+from typing import TypeVar
 
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import listening, task
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+
+_SMALL_BYTES = 10**8
 
 _in_job = ContextVar("in_job", default=False)
 
@@ -52,27 +57,44 @@ def _outcomes(
     calls: list[partial[Outcome]], scheduler: str | None, job_bytes: int
 ) -> Iterator[Outcome]:
     if _in_job.get() or (scheduler is None and len(calls) < 2):
-        yield from (call() for call in calls)
-        return
-    from joblib import Parallel, cpu_count, delayed
-
-    workers = -1
-    if job_bytes > 10**8:
-        from psutil import virtual_memory
-
-        workers = max(1, min(cpu_count(), virtual_memory().available // job_bytes))
-    # The calls take no arguments: joblib would scatter large ones to the workers, and what was
-    # scattered is lost for good with its worker.
-    with _backend(scheduler) as backend:
-        parallel = Parallel(workers, backend=backend, batch_size=1, return_as="generator")
-        yield from parallel(delayed(call)() for call in calls)
-
-
-def _backend(scheduler: str | None) -> AbstractContextManager[Any]:
+        return (call() for call in calls)
     if scheduler is None:
-        return nullcontext("threading")
+        return _on_threads(calls, min(len(calls), _workers(job_bytes)))
     if not find_spec("distributed"):
         raise InputError("--scheduler needs Dask: pip install 'dendrograph[dask]'.")
-    from dendrograph.loaders.dask_backend import dask_backend
+    from dendrograph.loaders.dask_backend import on_cluster
 
-    return dask_backend(scheduler)
+    return on_cluster(calls, scheduler)
+
+
+def _workers(job_bytes: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if (limit := os.environ.get("LOKY_MAX_CPU_COUNT", "")).isdecimal():
+        cores = max(1, min(cores, int(limit)))
+    if job_bytes <= _SMALL_BYTES:
+        return cores
+    from psutil import virtual_memory
+
+    return max(1, min(cores, int(virtual_memory().available) // job_bytes))
+
+
+def _on_threads(calls: list[partial[Outcome]], workers: int) -> Iterator[Outcome]:
+    """The threads are daemons: after Ctrl-C, a `ThreadPoolExecutor` would wait for its jobs."""
+    futures = [Future[Outcome]() for _ in calls]
+    waiting = iter(list(zip(calls, futures, strict=True)))
+
+    def serve() -> None:
+        for call, future in waiting:
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(call())
+                except BaseException as error:
+                    future.set_exception(error)
+
+    try:
+        for _ in range(workers):
+            Thread(target=serve, daemon=True).start()
+        yield from (future.result() for future in futures)
+    finally:
+        for future in futures:
+            future.cancel()
