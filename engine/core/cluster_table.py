@@ -93,10 +93,14 @@ class ClusterTable:
 
     def find_all(self, bits: Bits) -> Ints:
         """Return the row of each cluster in a bit matrix, or -1."""
-        own, asked = _as_text(self.bits), _as_text(bits)
+        # Only rows whose hash is that of an asked one need sorting. Row 0 keeps them from none.
+        wanted = np.zeros(2**16, np.bool_)
+        wanted[_hashed(bits)] = True
+        near = np.append(np.flatnonzero(wanted[_hashed(self.bits)]), 0)
+        own, asked = _as_text(self.bits[near]), _as_text(bits)
         order = np.argsort(own)
-        rows = order[np.searchsorted(own, asked, sorter=order) % len(self)]
-        return np.where(own[rows] == asked, rows, -1)
+        rows = order[np.searchsorted(own, asked, sorter=order) % near.size]
+        return np.where(own[rows] == asked, near[rows], -1)
 
     def take(self, rows: Ints | Bools) -> "ClusterTable":
         columns = ("bits", "frequency", "low", "high", "certain", "min_height", "max_height")
@@ -112,6 +116,13 @@ class ClusterTable:
         """The rows in the order of `ranked`."""
         members = _as_text(~_FIRST_ITEM_HIGHEST[np.ascontiguousarray(self.bits).view(np.uint8)])
         return np.lexsort((members, self.size, ~self.certain, -self.frequency))
+
+
+def _hashed(bits: Bits) -> Ints:
+    """Return 16 bits that depend on all of a row."""
+    factors = np.cumprod(np.full(bits.shape[1], 0x9E3779B97F4A7C15, np.uint64))
+    hashed: Ints = (bits @ factors >> np.uint64(48)).astype(np.int64)
+    return hashed
 
 
 def _as_text(matrix: NDArray[Any]) -> NDArray[np.bytes_]:

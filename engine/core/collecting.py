@@ -5,16 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import index, workspace_kernel
 from dendrograph.engine.core.collection import Collection, Instance
-from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.dendrogram import Dendrogram, Stack
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Kind, Run
-from dendrograph.engine.core.subtrees import SubtreeTable, intern_tree
+from dendrograph.engine.core.subtrees import SubtreeTable, intern_trees
 from dendrograph.engine.trees.intervals import share_interval
 
 
 def collect(
-    trees: Sequence[Dendrogram],
+    trees: Sequence[Dendrogram] | Stack,
     *,
     names: Sequence[str] | None = None,
     details: Sequence[Mapping[str, str | float]] | None = None,
@@ -24,29 +26,43 @@ def collect(
 
     With `names`, each tree is also kept as an instance, with its `details`.
     """
-    labels = trees[0].labels
-    table = SubtreeTable.empty(len(labels))
-    nodes = []
-    for tree in trees:
-        table = table.with_room(len(labels), tree.parent.size)
-        nodes.append(intern_tree(table, tree.parent.astype(np.int32, copy=False)))
-    roots, places, repeats = np.unique(
-        [node[-1] for node in nodes], return_inverse=True, return_counts=True
-    )
-    every = np.concatenate(nodes)
-    summed = np.bincount(every, np.concatenate([tree.height for tree in trees]))
-    height = np.asarray(summed / np.bincount(every), np.float64)
+    stack = trees if isinstance(trees, Stack) else Stack.of(trees)
+    labels, links = stack.labels, stack.parent.size
+    table = SubtreeTable.empty(len(labels)).with_room(links // 2, links)
+    nodes = np.empty(stack.parent.shape, np.int32)
+    intern_trees(table, stack.parent, nodes)
+    height, tops = np.zeros(len(labels) + table.used[0]), np.empty(len(stack), np.int32)
+    _average_heights(stack.parent, stack.height, nodes, np.zeros(height.size), height, tops)
+    roots, places, repeats = np.unique(tops, return_inverse=True, return_counts=True)
     weights = repeats.astype(np.float64)
     collection = Collection(labels, table.dag(), roots, weights, height, sample=sample)
     if names is None:
         return collection
     instances = []
     length = np.empty(height.size)
-    for i, (tree, node, root) in enumerate(zip(trees, nodes, places.tolist(), strict=True)):
-        length[node] = tree.lengths
+    for i, root in enumerate(places.tolist()):
+        tree = stack[i]
+        length[nodes[i, : tree.parent.size]] = tree.lengths
         lengths = length[collection.preorder(root)[0]]
         instances.append(Instance(root, names[i], lengths, details[i] if details else {}))
     return replace(collection, instances=tuple(instances))
+
+
+@workspace_kernel
+def _average_heights(
+    parents: Ints, heights: Floats, nodes: Ints, count: Floats, mean: Floats, tops: Ints
+) -> None:
+    """Give each node the `mean` of its heights in the trees, and note each tree's top node."""
+    for tree in range(len(parents)):
+        for u in range(parents.shape[1]):
+            node = index(nodes[tree, u])
+            mean[node] += heights[tree, u]
+            count[node] += 1
+            if parents[tree, u] < 0:
+                tops[tree] = node
+                break
+    for node in range(mean.size):
+        mean[node] /= count[node]
 
 
 def listed_run(

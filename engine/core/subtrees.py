@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Ints
-from dendrograph.engine.compiled import hot_step, kernel, step
+from dendrograph.engine.compiled import hot_step, kernel, step, wide
 
 
 class Dag(NamedTuple):
@@ -148,22 +148,23 @@ def find_all(table: SubtreeTable, dag: Dag, items: Ints) -> Ints:
 
 
 @kernel
-def intern_tree(table: SubtreeTable, parent: Ints) -> Ints:
-    """Add a tree laid out as `Dendrogram.parent`, and return the table's node for each of its own.
+def intern_trees(table: SubtreeTable, parents: Ints, nodes: Ints) -> None:
+    """Add trees laid out as `Stack.parent`, and put the table's node for each of theirs in `nodes`.
 
     The caller has made room.
     """
-    start = np.zeros(parent.size + 1, np.int64)
-    for u in range(parent.size - 1):
-        start[parent[u] + 1] += 1
-    for u in range(parent.size):
-        start[u + 1] += start[u]
-    filled = start.copy()
-    children = np.empty(parent.size, np.int32)
-    node = np.empty(parent.size, np.int32)
-    for u in range(parent.size):
-        node[u] = u if u < table.items else intern(table, children, start[u], start[u + 1])
-        if parent[u] >= 0:
-            children[filled[parent[u]]] = node[u]
-            filled[parent[u]] += 1
-    return node
+    width = parents.shape[1]
+    eldest, sibling = np.empty(width, np.int32), np.empty(width, np.int32)
+    children = np.empty(width, np.int32)
+    for tree in range(len(parents)):
+        for u in range(width):
+            eldest[u] = -1
+        for u in range(width):
+            count, child, parent = 0, eldest[u], parents[tree, u]
+            while child >= 0:
+                children[count], count = nodes[tree, np.uint32(child)], count + 1
+                child = sibling[np.uint32(child)]
+            nodes[tree, u] = intern(table, children, wide(0), count) if count else u
+            if parent < 0:
+                break
+            sibling[u], eldest[np.uint32(parent)] = eldest[np.uint32(parent)], u

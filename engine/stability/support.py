@@ -11,6 +11,7 @@ import numpy as np
 from dendrograph.engine.arrays import Bits, Floats, Ints
 from dendrograph.engine.core.cluster_table import bit_items
 from dendrograph.engine.core.collecting import collect
+from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Run
@@ -23,7 +24,7 @@ from dendrograph.engine.trees.intervals import (
     frequency_fields,
     share_interval,
 )
-from dendrograph.engine.trees.scoring import score_tree
+from dendrograph.engine.trees.scoring import score_subtrees
 
 MAX_ALTERNATIVES = 2_000
 
@@ -44,13 +45,17 @@ class Reference:
         return self.tree.parent.size - len(self.tree.labels)
 
     @cached_property
+    def _alone(self) -> Collection:
+        """The tree as a collection, whose subtrees are numbered as its nodes are."""
+        return collect([self.tree])
+
+    @cached_property
     def clusters(self) -> tuple[Bits, Ints]:
         """The tree's clusters by node, then the commonest others that ties allow.
 
         Also each one's row in `run.clusters`, or -1 if it lies below that table's floor.
         """
-        own, table = collect([self.tree]), self.run.clusters
-        bits = own.clusters.bits[own.cluster]
+        table, bits = self.run.clusters, self._alone.clusters.bits[self._alone.cluster]
         rows = table.find_all(bits)
         others = table.ranking[~np.isin(table.ranking, rows)][:MAX_ALTERNATIVES]
         return np.concatenate([bits, table.bits[others]]), np.r_[rows, others]
@@ -71,7 +76,7 @@ class Reference:
         """Return the frequencies of `clusters` among replicates; past the tree's, `f_s` alone."""
         bits = self.clusters[0]
         scores = np.full((len(bits), len(CONTRASTS), 3), np.nan)
-        scores[: self.subtrees] = score_tree(run, self.tree)[len(run.labels) :]
+        scores[: self.subtrees] = score_subtrees(run, of=self._alone)
         if len(bits) > self.subtrees:
             rows = run.clusters.find_all(bits[self.subtrees :])
             shares = np.where(rows < 0, 0, run.clusters.frequency[rows])

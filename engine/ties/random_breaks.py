@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.arrays import Ints
 from dendrograph.engine.compiled import step, wide, workspace_kernel
-from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.ties.hashing import new_stream, uniform
-from dendrograph.engine.ties.linkage import Rule, level_top, make_rule
-from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, begin, record
+from dendrograph.engine.ties.hashing import uniform
+from dendrograph.engine.ties.linkage import Rule, level_top
+from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, record
 from dendrograph.engine.ties.stepwise.matrix import (
     Matrix,
     cell,
@@ -16,27 +15,6 @@ from dendrograph.engine.ties.stepwise.matrix import (
     merge,
     next_within,
 )
-from dendrograph.engine.tolerance import TOLERANCE
-
-
-def break_ties(
-    labels: tuple[str, ...],
-    distances: Floats,
-    linkage: str,
-    seed: int,
-    *,
-    noise: float = 0.0,
-    tolerance: float = TOLERANCE,
-    digits: int | None = None,
-    points: Floats | None = None,
-    overwrite: bool = False,
-) -> Dendrogram:
-    """Return the dendrogram that `seed` picks. d∞* linkage also needs the `points`."""
-    rule = make_rule(linkage, tolerance, noise, digits)
-    working = np.array(distances, np.float64, copy=None if overwrite else True)
-    matrix, growth, _ = begin(working, len(labels), rule, points)
-    finish_at_random(matrix, growth, rule, new_stream(seed))
-    return growth.dendrogram(labels)
 
 
 def finish_at_random(
@@ -50,7 +28,7 @@ def finish_at_random(
     pairs = np.empty((4 * matrix.live.size, 3), np.int32)
     log = np.zeros((logged + 1, 3), np.int64)  # The last row holds the length.
     while matrix.used[0] > 1:
-        if not _merge_at_random(matrix, rule, growth, pairs, stream, log):
+        if not merge_at_random(matrix, rule, growth, pairs, stream, log):
             pairs = np.empty((4 * len(pairs), 3), np.int32)
     return log[: log[-1, 0]]
 
@@ -72,7 +50,7 @@ def list_tied(matrix: Matrix, top: float, pairs: Ints, listed: int) -> int:
 
 
 @workspace_kernel
-def _merge_at_random(
+def merge_at_random(
     matrix: Matrix, rule: Rule, growth: Growth, pairs: Ints, stream: Ints, log: Ints
 ) -> bool:
     """Make a slice of merges; return False if `pairs` is too short.

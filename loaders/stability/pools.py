@@ -7,7 +7,7 @@ from typing import Any
 
 from dendrograph.engine.core.collecting import collect, listed_run
 from dendrograph.engine.core.collection import Instance
-from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.dendrogram import Stack
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Kind, Run
 
@@ -20,7 +20,7 @@ class Pool:
 
     reference: Run
     scheme: str
-    trees: Sequence[Dendrogram]
+    trees: Stack
     method: Mapping[str, Setting]
     details: Sequence[Mapping[str, str]] | None = None
     sample: bool = True
@@ -45,7 +45,7 @@ class _Instances(Sequence[Instance]):
     """Made on first use: they take as long as the replicates, and scoring needs none."""
 
     scheme: str
-    trees: Sequence[Dendrogram]
+    trees: Stack
     details: Sequence[Mapping[str, str]] | None
 
     def __len__(self) -> int:

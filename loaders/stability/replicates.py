@@ -1,23 +1,27 @@
 """Dendrograms of perturbed data. Each replicate depends on the seed and its own number alone."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Protocol, TypeVar
+from operator import attrgetter
+from typing import NamedTuple, Protocol, TypeVar
 from zlib import crc32
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import default_rng
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.core.dendrogram import Dendrogram
+from dendrograph.engine.core.dendrogram import Stack
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.stability.chains import untied
+from dendrograph.engine.stability.chains import fill_untied
+from dendrograph.engine.stability.streams import integers
+from dendrograph.engine.stability.tied import fill_tied
 from dendrograph.engine.ties.linkage import Rule, make_rule
-from dendrograph.engine.ties.random_breaks import break_ties
 from dendrograph.loaders.jobs import run_jobs
-from dendrograph.loaders.tables.metrics import condensed, distances_among, over_columns
+from dendrograph.loaders.stability.columns import LANES, can_weigh, drawn_distances, stacked
+from dendrograph.loaders.tables.metrics import condensed, distances_among
 from dendrograph.loaders.tables.scaling import scaled
 
 Outcome = TypeVar("Outcome")
@@ -25,7 +29,8 @@ Outcome = TypeVar("Outcome")
 _MAY_BE_UNDEFINED = ("correlation", "cosine", "jensenshannon")
 _NOT_NEGATIVE = ("braycurtis", "jensenshannon")
 _ATTEMPTS = 200
-_JOB_TERMS = 100_000_000  # A job of small replicates sums about this many: some 10 ms.
+_BATCH_DISTANCES = 120_000  # They stay in a core's cache.
+_CLUSTER_BATCHES = 10  # A job for a cluster carries the data, so it should be longer.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +67,6 @@ class Data:
         return 0 if self.points is None else self.points.shape[1]
 
     @cached_property
-    def of_columns(self) -> Callable[[Ints], Floats]:
-        assert self.points is not None
-        return over_columns(self.points, self.metric)
-
-    @cached_property
     def rule(self) -> Rule:
         return make_rule(self.linkage, self.tolerance, self.rounding, self.digits)
 
@@ -78,84 +78,106 @@ class Data:
 
 
 class Scheme(Protocol):
-    """A way of perturbing data.
+    """A way of perturbing data, once for each row of `keys`, which seeds it.
 
-    It returns the items that it draws, or None for all, and the distances of the whole input.
+    It returns a row of condensed distances for each: those of the whole input or, with the items
+    that it has drawn, those among them.
     """
 
-    def __call__(self, data: Data, rng: Generator, /) -> tuple[Ints | None, Floats]: ...
+    def __call__(self, data: Data, keys: Ints, /) -> tuple[Ints | None, Floats]: ...
 
 
-def bootstrapped(data: Data, rng: Generator, *, size: int) -> tuple[None, Floats]:
-    return None, data.of_columns(rng.integers(data.columns, size=size))
+def bootstrapped(data: Data, keys: Ints, *, size: int) -> tuple[None, Floats]:
+    assert data.points is not None
+    return None, drawn_distances(data.points, data.metric, integers(keys, data.columns, size))
 
 
-def jackknifed(data: Data, rng: Generator, *, size: int) -> tuple[None, Floats]:
-    return None, data.of_columns(rng.permutation(data.columns)[:size])
+def jackknifed(data: Data, keys: Ints, *, size: int) -> tuple[None, Floats]:
+    assert data.points is not None
+    return None, drawn_distances(data.points, data.metric, _chosen(keys, data.columns, size))
 
 
-def noisy(data: Data, rng: Generator, *, size: float, relative: bool) -> tuple[None, Floats]:
+def noisy(data: Data, keys: Ints, *, size: float, relative: bool) -> tuple[None, Floats]:
     values = data.distances if data.values is None else data.values
     assert values is not None
-    moved = values + size * rng.standard_normal(values.shape) * (values if relative else 1)
-    if data.values is None:
-        return None, np.abs(moved)
-    points = scaled(moved, data.metric, data.scale)
-    return None, condensed(np.abs(points) if data.metric in _NOT_NEGATIVE else points, data.metric)
+
+    def distances(key: list[int]) -> Floats:
+        noise = default_rng(key).standard_normal(values.shape)
+        moved = values + size * noise * (values if relative else 1)
+        if data.values is None:
+            return np.abs(moved)
+        points = scaled(moved, data.metric, data.scale)
+        return condensed(np.abs(points) if data.metric in _NOT_NEGATIVE else points, data.metric)
+
+    return None, stacked([distances(key) for key in keys.tolist()])
 
 
-def unchanged(data: Data, rng: Generator) -> tuple[None, Floats]:
+def unchanged(data: Data, keys: Ints) -> tuple[None, Floats]:
     assert data.distances is not None
-    return None, data.distances.copy()
+    return None, np.tile(data.distances, (len(keys), 1))
 
 
-def subsampled(data: Data, rng: Generator, *, size: int) -> tuple[Ints, Floats]:
+def subsampled(data: Data, keys: Ints, *, size: int) -> tuple[Ints, Floats]:
     assert data.distances is not None
-    return np.sort(rng.permutation(data.rows.size)[:size]), data.distances
+    items = np.sort(_chosen(keys, data.rows.size, size))
+    among = partial(distances_among, data.distances, data.count)
+    return items, stacked([among(rows) for rows in data.rows[items]])
 
 
-@dataclass(frozen=True)
-class Replicate:
-    """A dendrogram, the items drawn for it if not all, and how many draws before it were void."""
+def _chosen(keys: Ints, count: int, size: int) -> Ints:
+    return np.array([default_rng(key).permutation(count)[:size] for key in keys.tolist()])
 
-    tree: Dendrogram
+
+class Batch(NamedTuple):
+    """Some replicates, the items drawn for each if not all, and how many draws were void.
+
+    The labels of a subsample's dendrogram only count its items.
+    """
+
+    trees: Stack
     items: Ints | None
     redrawn: int
 
 
-def replicate(data: Data, scheme: Scheme, key: tuple[int, ...]) -> Replicate:
-    """Perturb the data and cluster them, breaking each tie at random.
+def replicates(data: Data, scheme: Scheme, keys: Ints) -> Batch:
+    """Perturb the data and cluster them, breaking each tie at random."""
+    items, distances, redrawn = _defined(data, scheme, keys)
+    trees = Stack.empty(data.labels if items is None else data.labels[: items.shape[1]], len(keys))
+    rest = np.arange(len(keys))
+    if items is None:  # A subsample may be cut into groups, which takes the order of merges.
+        rest = rest[~fill_untied(trees, distances, data.rule)]
+    seeds = integers(_with_word(keys[rest], _ATTEMPTS), 2**32, 2) @ np.array([2**31, 1])
+    fill_tied(trees, distances, data.rule, rest, seeds)
+    return Batch(trees, items, redrawn)
 
-    A draw that leaves some distance undefined, such as the correlation with a row that has
-    become constant, is made again.
-    """
-    rng = np.random.default_rng(key)
-    for redrawn in range(_ATTEMPTS):
-        items, distances = scheme(data, rng)
-        if items is not None or data.rows.size < data.count:
-            rows = data.rows if items is None else data.rows[items]
-            distances = distances_among(distances, data.count, rows)
-        if not (data.may_be_undefined and np.isnan(distances.min())):
-            return Replicate(_clustered(data, items, distances, rng), items, redrawn)
+
+def _defined(data: Data, scheme: Scheme, keys: Ints) -> tuple[Ints | None, Floats, int]:
+    """Make again each draw that leaves a distance undefined, as a row that is constant may."""
+
+    def drawn(keys: Ints) -> tuple[Ints | None, Floats]:
+        items, distances = scheme(data, keys)
+        if items is None and data.rows.size < data.count:
+            distances = stacked([distances_among(row, data.count, data.rows) for row in distances])
+        return items, distances
+
+    (items, distances), void, redrawn = drawn(keys), np.arange(len(keys)), 0
+    if items is not None or not data.may_be_undefined:
+        return items, distances, 0
+    latest = distances
+    for attempt in range(1, _ATTEMPTS):
+        void = void[np.isnan(latest.min(axis=1))]
+        if not void.size:
+            return None, distances, redrawn
+        distances[void] = latest = drawn(_with_word(keys[void], attempt))[1]
+        redrawn += void.size
     raise InputError(
         f"In nearly every resample, some {data.metric} distance is undefined: a row is constant or "
         "empty, or two rows share no column. Remove such rows, or use another metric."
     )
 
 
-def _clustered(data: Data, items: Ints | None, distances: Floats, rng: Generator) -> Dendrogram:
-    labels = data.labels
-    if items is not None:  # A subsample may be cut into groups, which takes the order of merges.
-        labels = tuple(labels[item] for item in items.tolist())
-    elif tree := untied(labels, distances, data.rule):
-        return tree
-    return break_ties(
-        *(labels, distances, data.linkage, int(rng.integers(2**63))),
-        noise=data.rounding,
-        tolerance=data.tolerance,
-        digits=data.digits,
-        overwrite=True,
-    )
+def _with_word(keys: Ints, word: int) -> Ints:
+    return np.column_stack([keys, np.full(len(keys), word)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,29 +189,31 @@ class Draws:
     scheduler: str | None = None
     redrawn: Counter[str] = field(default_factory=Counter)
 
-    def trees(self, name: str, scheme: Scheme, count: int) -> list[Dendrogram]:
+    def trees(self, name: str, scheme: Scheme, count: int) -> Stack:
         """Return `count` replicates. The name of the scheme picks its stream of random numbers."""
-        return [each.tree for batch in self.digested(name, scheme, count, list) for each in batch]
+        return Stack.joined(self.digested(name, scheme, count, attrgetter("trees")))
 
     def digested(
-        self, name: str, scheme: Scheme, count: int, digest: Callable[[list[Replicate]], Outcome]
+        self, name: str, scheme: Scheme, count: int, digest: Callable[[Batch], Outcome]
     ) -> list[Outcome]:
         """Draw `count` replicates in batches, and return what `digest` makes of each batch."""
-        pairs = self.data.count**2 // 2
-        size = max(_JOB_TERMS // (pairs * (self.data.columns + 50)), 1)
-        batches = [range(first, min(first + size, count)) for first in range(0, count, size)]
-        work = partial(_batch, self.data, scheme, (self.seed, crc32(name.encode())), digest)
-        done = run_jobs(work, batches, f"Resampling: {name}", self.scheduler, job_bytes=24 * pairs)
-        self.redrawn[name] += sum(redrawn for _, redrawn in done)
-        return [outcome for outcome, _ in done]
+        data, seed, pairs = self.data, int(self.seed), self.data.count**2 // 2
+        size = max(_BATCH_DISTANCES // max(pairs, data.columns), 1)
+        if data.points is not None and can_weigh(data.points, data.metric):
+            size = math.ceil(size / LANES) * LANES
+        words = [seed >> shift & 2**32 - 1 for shift in range(0, seed.bit_length() or 1, 32)]
+        keys = np.tile([*words, crc32(name.encode()), 0], (count, 1))
+        keys[:, -1] = np.arange(count)
+        each = size * (_CLUSTER_BATCHES if self.scheduler and size > 1 else 1)
+        jobs = [keys[first : first + each] for first in range(0, count, each)]
+        work = partial(_digested, data, scheme, digest, size)
+        done = run_jobs(work, jobs, f"Resampling: {name}", self.scheduler, job_bytes=24 * pairs)
+        self.redrawn[name] += sum(redrawn for job in done for _, redrawn in job)
+        return [outcome for job in done for outcome, _ in job]
 
 
-def _batch(
-    data: Data,
-    scheme: Scheme,
-    key: tuple[int, ...],
-    digest: Callable[[list[Replicate]], Outcome],
-    numbers: range,
-) -> tuple[Outcome, int]:
-    batch = [replicate(data, scheme, (*key, number)) for number in numbers]
-    return digest(batch), sum(each.redrawn for each in batch)
+def _digested(
+    data: Data, scheme: Scheme, digest: Callable[[Batch], Outcome], size: int, keys: Ints
+) -> list[tuple[Outcome, int]]:
+    batches = (replicates(data, scheme, keys[i : i + size]) for i in range(0, len(keys), size))
+    return [(digest(batch), batch.redrawn) for batch in batches]

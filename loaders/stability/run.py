@@ -8,6 +8,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core.collecting import collect
+from dendrograph.engine.core.dendrogram import Stack
 from dendrograph.engine.core.proximities import Proximities, Setting
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.errors import InputError
@@ -178,7 +179,7 @@ def _swept(
     """Give each method the same weight, shared among random breakings of its ties."""
     chosen = {replace(table, metric=name) for name in names(options.metrics, table.metric)}
     linkages = sorted(set(names(options.linkages, ties.linkage)))
-    trees, details, metrics = [], [], []
+    stacks, details, metrics = [], [], []
     settled = options.replicates >= _ENOUGH_TO_AGREE
     for each in sorted(chosen, key=lambda each: each.metric):
         proximities = proximities_of(given, each)
@@ -190,16 +191,18 @@ def _swept(
                 f"{metrics[-1]} {linkage}", replicates.unchanged, options.replicates
             )
             settled = settled and collect(drawn).roots.size == 1
-            trees += drawn
-            details += [{"metric": metrics[-1], "linkage": linkage}] * len(drawn)
+            stacks.append(drawn)
+            details.append({"metric": metrics[-1], "linkage": linkage})
     method: dict[str, Setting] = {
         "metrics": ",".join(metrics),
         "linkages": ",".join(linkages),
         "seed": draws.seed,
     }
-    # With no ties, one dendrogram stands for a method.
-    every = options.replicates if settled else 1
-    return Pool(reference, "grid", trees[::every], method, details[::every], sample=not settled)
+    if settled:  # With no ties, one dendrogram stands for a method.
+        trees = Stack.of([stack[0] for stack in stacks])
+        return Pool(reference, "grid", trees, method, details, sample=False)
+    details = [each for each in details for _ in range(options.replicates)]
+    return Pool(reference, "grid", Stack.joined(stacks), method, details)
 
 
 def _notes(draws: Draws, options: StabilityOptions, found: dict[str, Floats]) -> list[str]:

@@ -8,12 +8,7 @@ from dendrograph.engine.arrays import Bits, Floats, Ints
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.stability.subsamples import Subsample, mean_scores, pair_shares
-from dendrograph.loaders.stability.replicates import (
-    Draws,
-    Replicate,
-    bootstrapped,
-    subsampled,
-)
+from dendrograph.loaders.stability.replicates import Batch, Draws, bootstrapped, subsampled
 
 _TENTHS = range(5, 15)  # The sizes of a multiscale bootstrap, as in pvclust.
 
@@ -57,19 +52,19 @@ def subsampling(
     return scores, list(samples)
 
 
-def _held(bits: Bits, batch: list[Replicate]) -> Ints:
-    table = collect([each.tree for each in batch]).clusters
+def _held(bits: Bits, batch: Batch) -> Ints:
+    table = collect(batch.trees).clusters
     rows = table.find_all(bits)
-    return np.where(rows < 0, 0, np.rint(table.frequency[rows] * len(batch))).astype(np.int64)
+    return np.where(rows < 0, 0, np.rint(table.frequency[rows] * len(batch.trees))).astype(np.int64)
 
 
 def _matched(
-    bits: Bits, groups: int | None, batch: list[Replicate]
+    bits: Bits, groups: int | None, batch: Batch
 ) -> list[tuple[Subsample, dict[str, Floats]]]:
+    assert batch.items is not None
     outcomes = []
-    for each in batch:
-        assert each.items is not None
-        sample = Subsample(each.items, each.tree.parent)
+    for row, items in enumerate(batch.items):
+        sample = Subsample(items, batch.trees[row].parent)
         scores = {"jaccard": sample.best_jaccard(bits)}
         if groups:
             scores["group_jaccard"] = sample.best_jaccard(bits, groups)

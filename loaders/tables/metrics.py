@@ -11,14 +11,14 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables import pair_sums as sums
-from dendrograph.loaders.tables.options import BIT_METRICS, BY_DIFFERENCES
+from dendrograph.loaders.tables.options import BIT_METRICS
 from dendrograph.loaders.tables.pairwise import shared_distances
 
 _ONE_MINUS = ("cosine", "correlation")
 _BAND_ROWS = 16
 _ALONE_BELOW = 300_000_000  # Terms. Less work than this does not repay starting threads.
 
-_COMPILED = {
+COMPILED = {
     "euclidean": (sums.SQUARES, sums.ROOT),
     "minkowski": (sums.SQUARES, sums.ROOT),
     "seuclidean": (sums.SQUARES, sums.ROOT),
@@ -50,36 +50,18 @@ def condensed(points: Floats, metric: str) -> Floats:
         return _row_by_row(shared_distances(points, metric), points)
     if metric == "mahalanobis":
         points, metric = _whitened(points), "euclidean"
-    if metric not in _COMPILED:
+    if metric not in COMPILED:
         given = points != 0 if metric in BIT_METRICS else points
         return _row_by_row(partial(_by_scipy, given, metric), points)
-    term, ending = _COMPILED[metric]
+    term, ending = COMPILED[metric]
     with np.errstate(all="ignore"):
-        rows = _normalised(points, metric)
+        rows = normalised(points, metric)
         sizes = _sizes(rows, metric)
     if term != sums.LARGEST_GAP and _are_bits(rows):
         packed = np.packbits(rows != 0, axis=1)
         rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
         term, rows = sums.UNEQUAL_BITS, rows.view(np.uint64)
     return _summed(term, ending, sums.tiled(rows), sizes)
-
-
-def over_columns(points: Floats, metric: str) -> Callable[[Ints], Floats]:
-    """Return a function that gives `condensed` of some columns, and is quick when called often."""
-    if metric not in BY_DIFFERENCES or np.isnan(points).any() or _are_bits(points):
-        return partial(_of_columns, points, metric)
-    tiles = sums.tiled(np.pad(points, ((0, 0), (0, 1))))
-    return partial(_of_tiled_columns, *_COMPILED[metric], tiles, np.ones(len(points)))
-
-
-def _of_columns(points: Floats, metric: str, columns: Ints) -> Floats:
-    return condensed(points.take(columns, axis=1), metric)
-
-
-def _of_tiled_columns(
-    term: int, ending: int, tiles: sums.Tiles, sizes: Floats, columns: Ints
-) -> Floats:
-    return _summed(term, ending, sums.taken(tiles, columns), sizes)
 
 
 def _summed(term: int, ending: int, tiles: sums.Tiles, sizes: Floats) -> Floats:
@@ -135,7 +117,7 @@ def _are_bits(rows: Floats) -> bool:
     return all(((part == 0) | (part == 1)).all() for part in (rows[0], rows))
 
 
-def _normalised(points: Floats, metric: str) -> Floats:
+def normalised(points: Floats, metric: str) -> Floats:
     """Between rows of length 1, 1 − cosine is half the squared distance, which cannot cancel."""
     rows = np.asarray(points, np.float64)
     if metric == "seuclidean":
@@ -150,7 +132,7 @@ def _normalised(points: Floats, metric: str) -> Floats:
 
 
 def _sizes(rows: Floats, metric: str) -> Floats:
-    ending = _COMPILED[metric][1]
+    ending = COMPILED[metric][1]
     if ending in (sums.TANIMOTO, sums.OVER_SIZES):
         sizes: Floats = (
             np.einsum("ij,ij->i", rows, rows) if ending == sums.TANIMOTO else rows.sum(1)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.arrays import Floats
 from dendrograph.engine.compiled import kernel, popcount, step
 
 SQUARES, GAPS, LARGEST_GAP, UNEQUAL, UNEQUAL_BITS = range(5)
@@ -32,28 +32,20 @@ def tiled(rows: NDArray[Any]) -> Tiles:
     count, columns = rows.shape
     lanes = min(LANES, -(-count // 16) * 16)
     shape = (-(-count // lanes), -(-columns // _DEPTH) * _DEPTH, lanes)
-    tiles = _aligned(math.prod(shape)).view(rows.dtype).reshape(shape)
+    tiles = aligned(math.prod(shape)).view(rows.dtype).reshape(shape)
     tiles[:, columns:] = tiles[-1] = 0
     for tile, first in zip(tiles, range(0, count, lanes), strict=True):
         tile[:columns, : count - first] = rows[first : first + lanes].T
     return tiles
 
 
-def taken(tiles: Tiles, columns: Ints) -> Tiles:
-    """Return some columns of tiles whose last column is all zeros, padded with that."""
-    padded = np.full(-(-columns.size // _DEPTH) * _DEPTH, tiles.shape[1] - 1)
-    padded[: columns.size] = columns
-    shape = (len(tiles), padded.size, tiles.shape[2])
-    return tiles.take(padded, 1, _aligned(math.prod(shape)).reshape(shape), "clip")
-
-
 def fill_band(term: int, ending: int, tiles: Tiles, sizes: Floats, out: Floats, band: int) -> None:
     """Fill in the distances from the rows of one tile to all later rows."""
-    flat, sums = tiles.reshape(len(tiles), -1), _aligned(2 * LANES)
+    flat, sums = tiles.reshape(len(tiles), -1), aligned(2 * LANES)
     _band_kernel(term)(flat, tiles.shape[2], band, ending, sizes, sums, out)
 
 
-def _aligned(size: int) -> Floats:
+def aligned(size: int) -> Floats:
     """A vector that straddles two cache lines takes twice as long to load."""
     room = np.empty(size + 8)
     return room[-room.ctypes.data % 64 // 8 :][:size]
@@ -98,17 +90,32 @@ def _four(tile: Tiles, place: int, stride: int) -> Any:
 def _added(term: int, total: float, own: Any, other: Any) -> float:
     for k in range(_DEPTH):
         x, y = own[k], other[k]
-        if term == SQUARES:
-            total += (x - y) * (x - y)
-        elif term == GAPS:
-            total += abs(x - y)
-        elif term == LARGEST_GAP:
+        if term == LARGEST_GAP:
             total = max(total, abs(x - y))
-        elif term == UNEQUAL:
-            total += x != y
-        else:
+        elif term == UNEQUAL_BITS:
             total += popcount(np.uint64(x) ^ np.uint64(y))
+        else:
+            total += term_of(term, x, y)
     return total
+
+
+@step
+def term_of(term: int, x: float, y: float) -> float:
+    """Return what one column adds to a sum of SQUARES, GAPS or UNEQUAL."""
+    if term == SQUARES:
+        return (x - y) * (x - y)
+    return abs(x - y) if term == GAPS else 1.0 * (x != y)
+
+
+@step
+def ended(ending: int, total: float, size: float, other_size: float) -> float:
+    """Return the distance that a sum stands for."""
+    if ending == ROOT:
+        return math.sqrt(total)
+    if ending == DIVIDED:
+        return total / size
+    own = total if ending == TANIMOTO else 0.0
+    return (total + own) / max(own + (size + other_size), 5e-324)
 
 
 @step
@@ -120,11 +127,4 @@ def _finish(
     place = i * (2 * count - i - 3) // 2 - 1
     for j in range(max(first, i + 1), min(first + LANES, count)):
         total = sums[np.uint64(offset + j - first)]
-        if ending == ROOT:
-            total = np.sqrt(total)
-        elif ending == DIVIDED:
-            total /= size
-        else:
-            own = total if ending == TANIMOTO else 0.0
-            total = (total + own) / max(own + (size + sizes[np.uint64(j)]), 5e-324)
-        out[np.uint64(place + j)] = total
+        out[np.uint64(place + j)] = ended(ending, total, size, sizes[np.uint64(j)])

@@ -37,7 +37,7 @@ def test_a_cluster_gives_the_local_result(cluster, monkeypatch):
     table = np.random.default_rng(0).integers(3, size=(14, 6))
     run = partial(dg.stability, table, bootstrap=120, noise=0.1, subsample=60, multiscale=30)
     local = run()
-    monkeypatch.setattr(replicates, "_JOB_TERMS", 100_000)
+    monkeypatch.setattr(replicates, "_BATCH_DISTANCES", 300)
     remote = run(scheduler=cluster.scheduler_address)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     alone = run()

@@ -10,11 +10,12 @@ from scipy.stats import norm
 
 from dendrograph.engine.core.cluster_table import item_bits
 from dendrograph.engine.core.collecting import collect
-from dendrograph.engine.stability.chains import untied
+from dendrograph.engine.core.dendrogram import Stack
+from dendrograph.engine.stability.chains import fill_untied
 from dendrograph.engine.stability.multiscale import multiscale_scores
 from dendrograph.engine.stability.subsamples import Subsample, consensus_matrix, pair_shares
+from dendrograph.engine.stability.tied import fill_tied
 from dendrograph.engine.ties.linkage import make_rule
-from dendrograph.engine.ties.random_breaks import break_ties
 
 SCALES = np.arange(5, 15) / 10
 
@@ -30,17 +31,36 @@ def scipy_clusters(matrix, items):
     return nodes[len(items) :]
 
 
+def at_random(count, distances, method, seeds):
+    trees, rows = Stack.empty(labels(count), len(seeds)), np.arange(len(seeds))
+    fill_tied(trees, np.array(distances), make_rule(method), rows, seeds)
+    return trees
+
+
+@pytest.mark.parametrize("method", ["single", "average", "ward", "centroid"])
+def test_a_tied_replicate_does_not_depend_on_its_batch(method):
+    rng = np.random.default_rng(0)
+    distances = [pdist(rng.integers(top, size=(40, 3))) for top in (9, 2, 10**9, 1, 3, 3)]
+    distances.insert(2, np.ones(780))  # More tied pairs than there is room for at first.
+    together = at_random(40, distances, method, range(7))
+    for seed, own in enumerate(distances):
+        alone = at_random(40, [own], method, [seed])[0]
+        assert together[seed].parent.tolist() == alone.parent.tolist()
+        assert together[seed].height.tolist() == alone.height.tolist()
+
+
 @pytest.mark.parametrize("method", ["single", "complete", "average", "weighted", "ward"])
 def test_the_quick_path_gives_the_only_dendrogram_or_none(method):
     rng, given = np.random.default_rng(0), 0
     for case in range(300):
         count = int(rng.integers(2, 12 if case % 10 else 90))
         distances = pdist(rng.integers(rng.choice([3, 12, 10**9]), size=(count, 2)))
-        if tree := untied(labels(count), distances, make_rule(method)):
+        quick = Stack.empty(labels(count), 1)
+        if fill_untied(quick, distances[None], make_rule(method))[0]:
             given += 1
-            others = [break_ties(tree.labels, distances, method, seed) for seed in range(6)]
-            assert collect([tree, *others]).roots.size == 1
-            assert np.sort(tree.height) == pytest.approx(np.sort(others[0].height))
+            others = at_random(count, [distances] * 6, method, range(6))
+            assert collect(Stack.joined([quick, others])).roots.size == 1
+            assert np.sort(quick[0].height) == pytest.approx(np.sort(others[0].height))
     assert 100 < given < 280
 
 
@@ -89,7 +109,7 @@ def test_subsample_scores_are_their_definitions():
     for _ in range(12):
         items = np.sort(rng.permutation(70)[:56])
         matrix = linkage(points[items], "average")
-        sample = Subsample(items, break_ties(labels(56), pdist(points[items]), "average", 0).parent)
+        sample = Subsample(items, at_random(56, [pdist(points[items])], "average", [0])[0].parent)
         cut = cut_tree(matrix, 4).ravel()
         groups = [set(items[cut == k]) for k in range(4)]
         left = [cluster & set(items) for cluster in clusters]

@@ -7,8 +7,8 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from dendrograph.loaders.tables import metrics
-from dendrograph.loaders.tables.metrics import condensed, over_columns, pair_at
-from dendrograph.loaders.tables.options import BIT_METRICS, BY_DIFFERENCES, METRICS
+from dendrograph.loaders.tables.metrics import condensed, pair_at
+from dendrograph.loaders.tables.options import BIT_METRICS, METRICS
 
 SCIPYS = [metric for metric in METRICS if metric != "tanimoto"]
 TO_THE_BIT = ("euclidean", "sqeuclidean", "cityblock", "chebyshev", "hamming", "jaccard", "dice")
@@ -79,12 +79,3 @@ def test_mahalanobis_needs_independent_columns(refusal):
 
 def test_places_in_a_condensed_matrix():
     assert [pair_at(place, 5) for place in range(10)] == list(combinations(range(5), 2))
-
-
-@pytest.mark.parametrize("metric", [*BY_DIFFERENCES, "correlation"])
-@pytest.mark.parametrize(("items", "size"), [(5, 3), (131, 9), (260, 16)])
-def test_distances_over_drawn_columns(metric, items, size):
-    rng = np.random.default_rng(0)
-    points, columns = rng.normal(size=(items, 12)), rng.integers(12, size=size)
-    expected = condensed(points.take(columns, axis=1), metric)
-    np.testing.assert_array_equal(over_columns(points, metric)(columns), expected)

@@ -53,18 +53,15 @@ def begin(
     """
     matrix = new_matrix(distances, items, rule, points)
     room = 2 * items - 1
-    growth = Growth(
-        np.array([items]), np.full(room, -1, np.int32), np.zeros(room), np.arange(items)
-    )
-    first = np.arange(items)
-    _find_identical(matrix, rule, first)
-    _merge_identical(matrix, rule, growth, first)
+    nodes, node, first = (np.empty(size, np.int64) for size in (1, items, items))
+    growth = Growth(nodes, np.empty(room, np.int32), np.zeros(room), node)
+    plant(matrix, rule, growth, first)
     return matrix, growth, first
 
 
 def identical_items(distances: Floats, items: int, rule: Rule) -> Ints:
     """Return, for each item, the first that is at 0 from it and as far from every other."""
-    first = np.arange(items)
+    first = np.empty(items, np.int64)
     _find_identical(bare_matrix(distances, items), rule._replace(squared=False), first)
     return first
 
@@ -81,6 +78,8 @@ def record(growth: Growth, a: int, b: int, height: float) -> None:
 def _find_identical(matrix: Matrix, rule: Rule, first: Ints) -> None:
     zero = noise_top(rule, 0.0)
     for a in range(first.size):
+        first[a] = a
+    for a in range(first.size):
         b = a
         while first[a] == a and matrix.bound[a] <= zero:
             b = next_within(matrix, a, b, zero)
@@ -91,7 +90,14 @@ def _find_identical(matrix: Matrix, rule: Rule, first: Ints) -> None:
 
 
 @workspace_kernel
-def _merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
+def plant(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
+    """Start `growth` from the items, and merge each with the `first` that is identical to it."""
+    growth.nodes[0] = first.size
+    for node in range(growth.parent.size):
+        growth.parent[node] = -1
+    for row in range(first.size):
+        growth.node[row] = row
+    _find_identical(matrix, rule, first)
     for b in range(first.size):
         a = first[b]
         if a != b:

@@ -75,9 +75,9 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
     matrix = Matrix(
         distance=distances,
         offset=rows * (2 * items - rows - 3) // 2 - 1,
-        used=np.array([items]),
-        live=rows,
-        gone=np.zeros(items, np.int64),
+        used=np.empty(1, np.int64),
+        live=np.empty(items, np.int64),
+        gone=np.empty(items, np.int64),
         shown=np.zeros(items, np.int64),
         bound=np.zeros(items),
         nearest=np.zeros(items, np.int64),
@@ -87,7 +87,7 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
         points=points,
         unit=np.ones(points.shape[1]),
     )
-    _bound_rows(matrix)
+    open_rows(matrix)
     return matrix
 
 
@@ -148,7 +148,11 @@ def _scan(matrix: Matrix, row: int) -> None:
 
 
 @workspace_kernel
-def _bound_rows(matrix: Matrix) -> None:
+def open_rows(matrix: Matrix) -> None:
+    """Make every row live, and bound its distances."""
+    matrix.used[0] = matrix.live.size
+    for row in range(matrix.live.size):
+        matrix.live[row], matrix.gone[row] = row, 0
     for row in range(matrix.bound.size):
         _scan(matrix, row)
 
