@@ -55,7 +55,7 @@ class Database:
             auth, self.name = auth or (USER, self.home.password()), database or "neo4j"
         self.uri, self._auth = uri, auth
         self._driver = _driver(uri, auth)
-        self._recognised = False
+        self._recognised = self._closed = False
         try:
             self._greet()
         except BaseException:
@@ -63,6 +63,7 @@ class Database:
             raise
 
     def close(self) -> None:
+        self._closed = True
         self._driver.close()
 
     def read(self, name: str, /, **parameters: Any) -> list[Row]:
@@ -114,6 +115,10 @@ class Database:
     @contextmanager
     def session(self, mode: str) -> Iterator[neo4j.Session]:
         """Open a session that sees all earlier writes, also on a cluster."""
+        if self._closed:
+            raise DatabaseError(
+                "The graph is closed. Ask within its `with` block, or connect again."
+            )
         with (
             self._explained(),
             self._driver.session(
@@ -157,6 +162,8 @@ class Database:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
             raise DatabaseError(self._explanation(error)) from None
+        except UnicodeEncodeError as error:
+            raise InputError(f"{error.object!r} is not UTF-8 text. Type it anew.") from None
 
     def _explanation(self, error: Exception) -> str:
         code, home = getattr(error, "code", None) or "", self.home

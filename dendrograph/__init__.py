@@ -1,4 +1,7 @@
-"""Every dendrogram that ties allow, and how often each cluster occurs."""
+"""Every dendrogram that ties allow, and how often each cluster occurs.
+
+The examples in the docstrings assume `import dendrograph as dg`, and `graph = dg.connect()`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.query import Frequencies, Query, quoted
+from dendrograph.engine.query import Frequencies, Query, quoted, substituted
 
 Score = Callable[[Query], Frequencies]
 UNDEFINED = Frequencies(None, None, None, None)
@@ -61,6 +61,13 @@ def unknown_items(missing: Collection[str], known: Iterable[str]) -> InputError:
     return InputError(f"Unknown item{'s' * (len(missing) > 1)} {listed(missing)}. {cure}")
 
 
+def refuse_unknown(labels: Iterable[str], known: Collection[str]) -> None:
+    """Refuse the labels that are not `known` in any spelling."""
+    spellings = set(map(spelling, known))
+    if unknown := [label for label in labels if spelling(label) not in spellings]:
+        raise unknown_items(unknown, known)
+
+
 def resolve(query: Query, labels: Iterable[str], same_as: Mapping[str, str]) -> Resolution:
     """Match a cluster with a run's `labels` and `Run.same_as`.
 
@@ -111,10 +118,7 @@ def answer_in(
     """Answer for a single run, where a label that it has never seen is an error."""
     resolution = resolve(query, labels, same_as)
     if resolution.missing:
-        known = [*labels, *same_as]
-        spellings = set(map(spelling, known))
-        if unknown := [x for x in resolution.missing if spelling(x) not in spellings]:
-            raise unknown_items(unknown, known)
+        refuse_unknown(resolution.missing, [*labels, *same_as])
     return answer(query, resolution, score)
 
 
@@ -147,24 +151,9 @@ def _widened(
     query: Query, classes: Mapping[str, list[str]], same_as: Mapping[str, str]
 ) -> Query | None:
     """Put each class where its first-named member stands, and take its other members out."""
-    labels = tuple(sorted(label for members in classes.values() for label in members))
-    if len(labels) < 3 or not query.parts:
-        return Query(labels, ((0, 1),) * (len(labels) == 2)) if len(labels) > 1 else None
-    place = {label: number for number, label in enumerate(labels)}
-    parts: list[tuple[int, ...]] = []
-
-    def joined(children: list[int]) -> list[int]:
-        if len(children) < 2:
-            return children
-        parts.append(tuple(children))
-        return [len(labels) + len(parts) - 1]
-
     unplaced = dict(classes)
-    nodes = [
-        joined([place[member] for member in unplaced.pop(same_as.get(label, label), [])])
-        for label in query.labels
-    ]
-    for part in query.parts:
-        nodes.append(joined([node for child in part for node in nodes[child]]))
+    whole = substituted(query, [unplaced.pop(same_as.get(x, x), []) for x in query.labels])
     # A pair was written as a set, so its widening is a set too, unless that is a single class.
-    return Query(labels, tuple(parts) if len(query.labels) > 2 or len(parts) == 1 else ())
+    if whole and len(query.labels) == 2 and len(whole.parts) > 1:
+        return Query(whole.labels)
+    return whole

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
 
+_PLAIN = re.compile(r"""[^\s()\[\]'":;,]+""")
 _QUOTED = r"'(?:[^']|'')*+'"
 _SET_FIELD = re.compile(rf"\s*+({_QUOTED}|(?!')[^,]*+)\s*+(,|\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")  # What Python makes of bytes that are not UTF-8.
@@ -62,7 +63,7 @@ class Query:
 
 def quoted(label: str) -> str:
     """Write a label so that Newick and a cluster on the command line both read it back."""
-    return label if re.fullmatch(r"""[^\s()\[\]'":;,]+""", label) else f"'{_doubled(label)}'"
+    return label if _PLAIN.fullmatch(label) else "'" + label.replace("'", "''") + "'"
 
 
 def parse_cluster(cluster: str | Iterable[str] | Query) -> Query:
@@ -84,8 +85,27 @@ def parse_cluster(cluster: str | Iterable[str] | Query) -> Query:
     return query
 
 
-def _doubled(label: str) -> str:
-    return label.replace("'", "''")
+def substituted(query: Query, groups: Sequence[Sequence[str]]) -> Query | None:
+    """Put a group of labels in the place of each item; None if under two labels are left.
+
+    In a subtree an empty group prunes its item, and a larger one becomes a part.
+    """
+    labels = tuple(sorted(label for group in groups for label in group))
+    if len(labels) < 3 or not query.parts:
+        return _set_query(labels) if len(labels) > 1 else None
+    place = {label: number for number, label in enumerate(labels)}
+    parts: list[tuple[int, ...]] = []
+
+    def joined(children: list[int]) -> list[int]:
+        if len(children) < 2:
+            return children
+        parts.append(tuple(children))
+        return [len(labels) + len(parts) - 1]
+
+    nodes = [joined([place[label] for label in group]) for group in groups]
+    for part in query.parts:
+        nodes.append(joined([node for child in part for node in nodes[child]]))
+    return Query(labels, tuple(parts))
 
 
 def _unquoted(token: str) -> str:

@@ -4,6 +4,7 @@ The server is the local one. With DENDROGRAPH_TEST_DOCKER=1 and a Docker engine,
 """
 
 import os
+import re
 import secrets
 import warnings
 from contextlib import contextmanager
@@ -101,3 +102,19 @@ def local(server, graph):
     if "DENDROGRAPH_HOME" not in server:
         pytest.skip("This is about the local server, and the tests are using a container.")
     return LocalServer()
+
+
+@pytest.fixture(autouse=True)
+def what_the_examples_assume(request, away_from_the_users_database, monkeypatch):
+    """Give a docstring's examples `dg`, an empty folder and, if they need one, an empty `graph`."""
+    if isinstance(request.node, pytest.DoctestItem):
+        import dendrograph
+
+        test = request.node.dtest
+        source = "".join(example.source for example in test.examples)
+        test.globs["dg"] = dendrograph
+        monkeypatch.chdir(request.getfixturevalue("tmp_path"))
+        if re.search(r"\bgraph\.|connect\(", source):
+            test.globs["graph"] = request.getfixturevalue("graph")
+        if ".start()" in source:
+            request.getfixturevalue("local")

@@ -16,6 +16,8 @@ Where = Mapping[str, Any]
 def choose(database: Database, within: Names | None, where: Where | None) -> list[str] | None:
     """Return the collections that are `within` some names and match `where`; None for all."""
     names = None if within is None else select(database, within)
+    if names == []:
+        raise InputError("`within` names no collection. Leave it out to look in them all.")
     if not where:
         return names
     wanted = {k: [*v] if isinstance(v, list | tuple | set) else [v] for k, v in where.items()}

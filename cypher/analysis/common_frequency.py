@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from dendrograph.cypher.analysis.compare import read_items
 from dendrograph.cypher.analysis.frequency import frequency_rows
 from dendrograph.cypher.database import Database, Row
-from dendrograph.engine.comparison.items import Common, common_items, pruned_classes, pruned_query
+from dendrograph.engine.comparison.items import Common, common_items, pruned_classes
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.naming import answer, listed, resolve
 from dendrograph.engine.progress import note, task
-from dendrograph.engine.query import Frequencies, Query
+from dendrograph.engine.query import Frequencies, Query, substituted
 
 
 def common_frequency_rows(
@@ -55,11 +55,8 @@ def _rows(
 
 
 def _pruned(query: Query, common: Common) -> Query:
-    found = {}
-    for label in query.labels:
-        if match := resolve(Query((label,)), common.labels, {}).query:
-            found[label] = match.labels[0]
-    pruned = pruned_query(query, found)
+    matches = (resolve(Query((label,)), common.labels, {}).query for label in query.labels)
+    pruned = substituted(query, [match.labels if match else () for match in matches])
     if pruned is None:
         raise InputError(
             f"Under two items of {query} are among the {len(common.labels):,} that "

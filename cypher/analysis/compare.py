@@ -14,11 +14,11 @@ import numpy as np
 
 from dendrograph.cypher.analysis.catalogue import describe
 from dendrograph.cypher.database import Database, Row
+from dendrograph.cypher.store.members import member_bits
 from dendrograph.engine.comparison.distances import robinson_foulds
 from dendrograph.engine.comparison.items import Common, common_items, cut_short
 from dendrograph.engine.comparison.summary import Summary
 from dendrograph.engine.comparison.table import Column, join
-from dendrograph.engine.core.cluster_table import item_bits
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.naming import listed
 
@@ -125,14 +125,7 @@ class Ground:
             return {}
         [found] = self.database.read("analysis/comparing/clusters", names=names)
         number = {label: place for place, label in enumerate(self.common.labels)}
-        bits = np.array(
-            [
-                item_bits(map(number.__getitem__, members), len(number))
-                if isinstance(members, list)
-                else np.frombuffer(members, "<u8")
-                for members in found["members"]
-            ]
-        )
+        bits = np.array([member_bits(members, number) for members in found["members"]])
         cluster = np.repeat(np.arange(len(bits)), list(map(len, found["cells"])))
         cells = np.array(list(chain.from_iterable(found["cells"])))
         columns = {}

@@ -7,10 +7,11 @@ from dendrograph.cypher.analysis.ad_hoc import Answer, run_query
 from dendrograph.cypher.analysis.catalogue import describe
 from dendrograph.cypher.analysis.choosing import Names, Where, choose
 from dendrograph.cypher.analysis.cookbook import Recipe
+from dendrograph.cypher.analysis.labels import matches
 from dendrograph.cypher.database import Database, Row
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
-from dendrograph.engine.naming import listed, resolve, spelling, unknown_items
+from dendrograph.engine.naming import listed, resolve
 from dendrograph.engine.progress import note
 from dendrograph.engine.query import Query, parse_cluster
 
@@ -87,22 +88,15 @@ def _settings(recipe: Recipe, settings: Mapping[str, float | None]) -> Row:
 
 def _check_labels(database: Database, asked: list[list[str]], names: list[str] | None) -> None:
     """Refuse a label that is nowhere. Tell of other spellings, and of identical items."""
-    labels = [label for cluster in asked for label in cluster]
-    spellings = list(set(map(spelling, labels)))
-    known = set(database.read("analysis/known_spellings", spellings=spellings)[0]["spellings"])
-    if unknown := dict.fromkeys(label for label in labels if spelling(label) not in known):
-        [held] = database.read("analysis/labels", collections=names)
-        raise unknown_items(unknown, held["labels"])
     notes: dict[str, list[str]] = {}
-    for group in database.read("analysis/named_items", spellings=spellings, collections=names):
-        items = [label for label, _, dropped in group["entries"] if not dropped]
-        same_as = {label: first for label, first, _ in group["entries"] if first is not None}
+    labels = (label for cluster in asked for label in cluster)
+    for items, same_as, collections in matches(database, labels, names):
         for cluster in asked:
             # One item alone is no cluster, and splits no class.
             classes = (
                 same_as if cluster[1:] else {k: v for k, v in same_as.items() if k not in items}
             )
             for remark in resolve(Query(tuple(cluster)), items, classes).notes:
-                notes.setdefault(remark, []).extend(name for name, *_ in group["collections"])
+                notes.setdefault(remark, []).extend(name for name, *_ in collections)
     for remark, where in list(notes.items())[:_MOST_NOTES]:
         note(f"In {listed(dict.fromkeys(where))}: {remark}")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from dendrograph.cypher.analysis.labels import matches
 from dendrograph.cypher.analysis.scoring import Stored, score_all
 from dendrograph.cypher.database import Database, Row
-from dendrograph.engine.errors import InputError
-from dendrograph.engine.naming import Resolution, answer, resolve, spelling, unknown_items
+from dendrograph.engine.naming import Resolution, answer, resolve
 from dendrograph.engine.query import Query
 
 
@@ -22,19 +22,10 @@ def frequency_rows(
 def _rows(
     database: Database, queries: Sequence[Query], names: Sequence[str] | None, relaxed: bool
 ) -> list[Row]:
-    spellings = {spelling(label) for query in queries for label in query.labels}
-    groups = database.read("analysis/named_items", spellings=list(spellings), collections=names)
-    if not groups:
-        raise InputError("Nothing is stored yet. Run `dendrograph ties` or `import` first.")
     resolved: dict[Stored, list[Resolution]] = {}
-    for group in groups:
-        labels = [label for label, _, dropped in group["entries"] if not dropped]
-        same_as = {label: first for label, first, _ in group["entries"] if first is not None}
-        spellings.difference_update(spelling(entry[0]) for entry in group["entries"])
-        resolutions = [resolve(query, labels, same_as) for query in queries]
-        resolved.update((Stored.of(*fields), resolutions) for fields in group["collections"])
-    if spellings:
-        _refuse_unknown(database, queries, spellings, names)
+    for match in matches(database, (label for query in queries for label in query.labels), names):
+        resolutions = [resolve(query, match.items, match.same_as) for query in queries]
+        resolved.update((Stored.of(*fields), resolutions) for fields in match.collections)
     asked = {
         stored: {query for r in resolutions for query in (r.query, r.whole) if query}
         for stored, resolutions in resolved.items()
@@ -53,15 +44,3 @@ def _rows(
                 {"collection": stored.name, **row, "status": status, **floor, "kind": stored.kind}
             )
     return rows
-
-
-def _refuse_unknown(
-    database: Database, queries: Sequence[Query], unseen: set[str], names: Sequence[str] | None
-) -> None:
-    """A label that no collection at all has is a mistake, not a missing item."""
-    [known] = database.read("analysis/known_spellings", spellings=list(unseen))
-    unseen = unseen.difference(known["spellings"])
-    labels = (label for query in queries for label in query.labels)
-    if unknown := dict.fromkeys(label for label in labels if spelling(label) in unseen):
-        [held] = database.read("analysis/labels", collections=names)
-        raise unknown_items(unknown, held["labels"])

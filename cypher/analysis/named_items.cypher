@@ -1,7 +1,7 @@
 // Each collection's items that some labels could mean, and those identical to them.
 // Takes:   $spellings LIST<STRING>, the labels with _ as space; $collections, names or null for all.
 // Returns: entries LIST<[label, same_as, dropped]>; collections LIST<LIST>, those with just these
-//          entries, each as the fields of `frequency.Stored`.
+//          entries, each as the fields of `scoring.Stored`.
 CALL () {
   MATCH (c:Collection) RETURN c, null AS entry
   UNION ALL

@@ -1,10 +1,9 @@
 // What a collection holds beside its dendrograms.
 // Takes:   $name STRING.
-// Returns: certain INTEGER, its clusters that are in every dendrogram; instances INTEGER;
+// Returns: certain INTEGER, its clusters that are in every dendrogram;
 //          identical LIST<LIST<STRING>>, its classes of identical items.
 MATCH (collection:Collection {name: $name})
 RETURN COUNT { (collection)-[:HAS_CLUSTER {certain: true}]->() } AS certain,
-  COUNT { (collection)-[:HAS_INSTANCE]->() } AS instances,
   COLLECT {
     MATCH (collection)-[has:HAS_ITEM]->(item) WHERE has.same_as IS NOT NULL
     WITH has.same_as AS first, item.label AS label ORDER BY first, label

@@ -13,12 +13,13 @@ from typing import NamedTuple
 import psutil
 from platformdirs import user_data_path
 
-from dendrograph.engine.errors import DatabaseError
+from dendrograph.engine.errors import DatabaseError, InputError
 from dendrograph.engine.progress import note
 
 HOST = "127.0.0.1"
 USER = "neo4j"
 RESERVE = 20_000_000  # Bytes that the server needs to start, recover and delete.
+_HEADING = "# Written by dendrograph"  # How neo4j.conf begins.
 
 
 class Ports(NamedTuple):
@@ -35,7 +36,22 @@ class Home:
     @classmethod
     def current(cls) -> "Home":
         chosen = os.environ.get("DENDROGRAPH_HOME") or user_data_path("dendrograph")
-        return cls(Path(chosen).expanduser().resolve())
+        home = cls(Path(chosen).expanduser().resolve())
+        if home._is_foreign():
+            raise InputError(
+                f"{home.folder} holds a Neo4j that dendrograph did not set up. Nothing was "
+                "changed. Set DENDROGRAPH_HOME to another folder, or reach that server with --uri."
+            )
+        return home
+
+    def _is_foreign(self) -> bool:
+        """A start would overwrite the settings and users of another Neo4j in `folder`."""
+        has_data = self.data.exists()  # First, since a start that is under way makes it last.
+        if self.password_file.exists():
+            return False
+        if self.conf.exists():
+            return not self.conf.read_bytes().startswith(_HEADING.encode())
+        return has_data
 
     @property
     def folder(self) -> Path:
@@ -64,6 +80,7 @@ class Home:
 
     def create(self) -> None:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.chmod(0o700)  # The user may have made it, to hold settings.conf.
         for name in ("conf", "logs", "import"):
             (self.folder / name).mkdir(exist_ok=True)
 

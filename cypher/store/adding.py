@@ -1,8 +1,8 @@
-"""Storing a run as a collection, which appears whole or not at all."""
+"""Storing runs as collections, which appear together and whole, or not at all."""
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import NamedTuple
@@ -12,27 +12,16 @@ from dendrograph.cypher.database import Database, Row
 from dendrograph.cypher.store import budget
 from dendrograph.cypher.store.clusters import write_items, write_table, write_ties
 from dendrograph.cypher.store.deleting import clear_pending
+from dendrograph.cypher.store.request import Request
 from dendrograph.cypher.store.subtrees import Subtrees
-from dendrograph.cypher.store.writer import Pending, vanished, writing
+from dendrograph.cypher.store.writer import Pending, Writer, vanished, writing
 from dendrograph.engine.core.cluster_table import ClusterTable
 from dendrograph.engine.core.collection import Collection
-from dendrograph.engine.core.run import Run
 from dendrograph.engine.counts import count_text
-from dendrograph.engine.errors import DatabaseError, InputError, LimitError
+from dendrograph.engine.errors import DatabaseError, InputError
 from dendrograph.engine.identity import canonical, cluster_id
 from dendrograph.engine.progress import note
 from dendrograph.engine.version import VERSION
-
-LONGEST_KEY = 8000  # Bytes. An index key holds a little more.
-
-
-class Request(NamedTuple):
-    """Where and how a run is to be stored."""
-
-    name: str | None = None
-    study: str = "default"
-    replace: bool = False
-    store_all: bool = False
 
 
 class Placement(NamedTuple):
@@ -42,27 +31,42 @@ class Placement(NamedTuple):
     repeated: bool
 
 
-def place(database: Database, run: Run, request: Request) -> Placement:
-    """Choose the run's name, or raise whatever would keep it from being stored."""
-    name = canonical(run.name if request.name is None else request.name)
-    study = canonical(request.study)
-    for what, text in (("--name", name), ("--study", study)):
-        if not text.strip() or text != text.encode(errors="replace").decode():
-            raise InputError(f"{what} {text!r} is blank or not text. Give another.")
-    for text in (name, study, *run.labels, *run.same_as):
-        if len(text.encode()) > LONGEST_KEY:
-            raise LimitError(f"{text[:40]!r}... is over {LONGEST_KEY:,} bytes long. Shorten it.")
+def add(database: Database, requests: Sequence[Request]) -> list[Placement]:
+    """Store runs. Those that they replace stay visible until all the new ones are."""
+    for request in requests:  # Before the lock, so that a refusal waits for no other writer.
+        _check(database, request)
+    with writing(database) as writer:
+        if writer.leftovers:
+            clear_pending(writer)
+        placements = [_placement(database, request) for request in requests]
+        new = {p.name: r for p, r in zip(placements, requests, strict=True) if not p.repeated}
+        if new:
+            _store(writer, new)
+    return placements
+
+
+def foreseen_name(database: Database, request: Request) -> str:
+    """Return the name that `add` would give now, or raise whatever would stop it."""
+    _check(database, request)
+    return _placement(database, request).name
+
+
+def _check(database: Database, request: Request) -> None:
+    request.check_keys()
     if request.store_all:
-        budget.check_store_all(database, run, announce=False)
-    names, mark = [name], fingerprint(run)
+        budget.check_store_all(database, request)
+
+
+def _placement(database: Database, request: Request) -> Placement:
+    name, study = request.wanted_name, canonical(request.study)
+    names = [name]
     if request.name is None and not request.replace:
-        suffix = blake2b(f"{mark} {study}".encode(), digest_size=8).hexdigest()
+        suffix = blake2b(f"{request.fingerprint} {study}".encode(), digest_size=8).hexdigest()
         names += [f"{name}-{suffix[:6]}", f"{name}-{suffix}"]
     holders = {candidate: find(database, candidate) for candidate in names}
     for candidate, holder in holders.items():
-        if holder and (holder["fingerprint"], holder["study"]) == (mark, study):
-            lacking = request.store_all and holder["stored"] < run.dendrograms
-            return Placement(candidate, not (request.replace or lacking))
+        if holder and holder["study"] == study and _is_same_run(holder, request):
+            return Placement(candidate, not (request.replace or _holds_less(holder, request)))
     for candidate, holder in holders.items():
         if holder is None or request.replace:
             return Placement(candidate, False)
@@ -73,61 +77,48 @@ def place(database: Database, run: Run, request: Request) -> Placement:
     )
 
 
-def add(
-    database: Database,
-    run: Run,
-    request: Request,
-    write_extras: Callable[[Pending], None] | None = None,
-) -> str:
-    """Store a run and return its name. One that it replaces stays visible until the new one is."""
-    place(database, run, request)  # Before the lock, so that a refusal changes nothing.
-    with writing(database) as writer:
-        if writer.leftovers:
+def _is_same_run(holder: Row, request: Request) -> bool:
+    """A comparison unroots a run and leaves its fingerprint as it was."""
+    root_item = request.run.listed and request.run.listed.root_item
+    return (holder["fingerprint"], holder.get("root_item")) == (request.fingerprint, root_item)
+
+
+def _holds_less(holder: Row, request: Request) -> bool:
+    """Tell whether the same run was stored with fewer dendrograms, or without its instances."""
+    run = request.run
+    if holder["stored"] < run.dendrograms:
+        return request.store_all
+    return bool(run.listed and run.listed.instances and not holder["instances"])
+
+
+def _store(writer: Writer, requests: dict[str, Request]) -> None:
+    kept = {name: budget.storable(request) for name, request in requests.items()}
+    budget.check_room(writer.database, kept.values())
+    try:
+        written = [_write(writer, name, request, *kept[name]) for name, request in requests.items()]
+    except Exception as error:
+        if not isinstance(error, DatabaseError):  # Then the next writer does it.
             clear_pending(writer)
-        placement = place(database, run, request)
-        if placement.repeated:
-            return placement.name
-        if request.store_all:
-            budget.check_store_all(database, run, announce=True)
-        table, collection = budget.storable(run, request.store_all, whole=bool(write_extras))
-        budget.check_room(database, table, collection)
-        pending = Pending(writer)
-        try:
-            _write(pending, run, table, collection)
-            if write_extras:
-                write_extras(pending)
-        except Exception as error:
-            if not isinstance(error, DatabaseError):  # Then the next writer does it.
-                clear_pending(writer)
-            raise
-        properties = _properties(run, table, collection) | {"name": placement.name}
-        study = canonical(request.study)
-        published = pending.write("store/add/publish", study=study, properties=properties)
-        if not published:
-            raise vanished()
-        if published[0]["replaced"]:
-            clear_pending(writer)
-    if collection is not run.listed and not properties["complete"]:
-        kept = " The cluster frequencies are those of them all." if run.exact else ""
-        if run.collection.instances:
-            kept += " To keep each input tree with its branch lengths, give --store-all."
-        note(f"{placement.name} holds a sample of {collection.roots.size:,} dendrograms.{kept}")
-    return placement.name
+        raise
+    published = writer.write("store/add/publish", collections=written)
+    if not published:
+        raise vanished()
+    if any(row["replaced"] for row in published):
+        clear_pending(writer)
+    for entry, (name, request) in zip(written, requests.items(), strict=True):
+        run, (_, collection) = request.run, kept[name]
+        if collection is not run.listed and not entry["properties"]["complete"]:
+            more = " The cluster frequencies are those of them all." if run.exact else ""
+            if run.collection.instances:
+                more += " To keep each input tree with its branch lengths, give --store-all."
+            note(f"{name} holds a sample of {collection.roots.size:,} dendrograms.{more}")
 
 
-def fingerprint(run: Run) -> str:
-    """Return what two runs share if they are the same: their input and their options."""
-    method = {key: value for key, value in run.method.items() if key != "source"}
-    digest = blake2b(json.dumps([run.kind, method, run.labels], sort_keys=True).encode())
-    if "checksum" not in method:
-        digest.update(repr(sorted(run.clusters.ids)).encode())
-        if held := run.listed:
-            roots = [held.digests[root] for root in held.roots]
-            digest.update(repr(sorted(zip(roots, held.weights.tolist(), strict=True))).encode())
-    return digest.hexdigest()[:32]
-
-
-def _write(pending: Pending, run: Run, table: ClusterTable, collection: Collection) -> None:
+def _write(
+    writer: Writer, name: str, request: Request, table: ClusterTable, collection: Collection
+) -> Row:
+    """Write a pending collection, and return what publishing it takes."""
+    pending, run = Pending(writer), request.run
     write_items(pending, run, collection.height)
     write_table(pending, table)
     subtrees = Subtrees(pending, collection)
@@ -136,9 +127,14 @@ def _write(pending: Pending, run: Run, table: ClusterTable, collection: Collecti
     write_ties(pending, run)
     if run.forest:
         pending.write("store/add/forest", data=run.forest.pack(), lists=run.listed is None)
+    if request.write_extras:
+        request.write_extras(pending)
+    properties = _properties(request, table, collection) | {"name": name}
+    return {"token": pending.token, "study": canonical(request.study), "properties": properties}
 
 
-def _properties(run: Run, table: ClusterTable, collection: Collection) -> Row:
+def _properties(request: Request, table: ClusterTable, collection: Collection) -> Row:
+    run = request.run
     low, high = (
         map(count_text, run.dendrograms_interval) if run.dendrograms_interval else (None, None)
     )
@@ -166,7 +162,7 @@ def _properties(run: Run, table: ClusterTable, collection: Collection) -> Row:
         "outgroup": collection.outgroup,
         "notes": list(run.notes),
         "method": json.dumps(dict(run.method), ensure_ascii=False),
-        "fingerprint": fingerprint(run),
+        "fingerprint": request.fingerprint,
         "version": VERSION,
         "created": datetime.now(UTC),
     }

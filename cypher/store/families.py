@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from dendrograph.cypher.database import Database
+from dendrograph.cypher.database import Database, Row
 from dendrograph.cypher.store.clusters import ensure_clusters
 from dendrograph.cypher.store.writer import Pending
 from dendrograph.engine.core.cluster_table import item_bits
@@ -16,8 +16,6 @@ from dendrograph.engine.families.reduction import Reduction
 from dendrograph.engine.families.relevance import Relevance, ranking
 from dendrograph.engine.families.rows import place_of
 from dendrograph.engine.query import Estimate
-
-Row = dict[str, Any]
 
 
 def write_analysis(pending: Pending, labels: Sequence[str], analysis: Analysis) -> None:
@@ -42,15 +40,17 @@ def write_analysis(pending: Pending, labels: Sequence[str], analysis: Analysis) 
         pending.write_rows(f"store/analyses/add/{name}", rows, weights)
 
 
-def load_analysis(database: Database, name: str, labels: Sequence[str]) -> Analysis:
-    """Return the analysis that is stored with the collection `name`."""
+def load_analysis(database: Database, name: str, labels: Sequence[str]) -> Analysis | None:
+    """Return the analysis that is stored with the collection `name`, if it has one."""
+    stored = database.read("store/analyses/load/reductions", collection=name)
+    if not stored:
+        return None
     number = {label: item for item, label in enumerate(labels)}
     levels: dict[str, list[str]] = {}
     for row in database.read("store/analyses/load/levels", collection=name):
         values = levels.setdefault(row["parameter"], [""] * len(labels))
         for label in row["labels"]:
             values[number[label]] = row["value"]
-    stored = database.read("store/analyses/load/reductions", collection=name)
     reductions = tuple(_reduction(row["properties"], row["cliques"], number) for row in stored)
     stored = database.read("store/analyses/load/aggregates", collection=name)
     aggregates = tuple(_aggregate(row, reductions, number) for row in stored)

@@ -10,8 +10,8 @@ import numpy as np
 from dendrograph.cypher.analysis.catalogue import describe
 from dendrograph.cypher.database import Database, Row
 from dendrograph.cypher.store.clusters import COLUMNS
-from dendrograph.engine.arrays import Bits
-from dendrograph.engine.core.cluster_table import ClusterTable, bit_items, item_bits
+from dendrograph.cypher.store.members import member_bits
+from dendrograph.engine.core.cluster_table import ClusterTable, bit_items
 from dendrograph.engine.core.collection import Collection, Instance
 from dendrograph.engine.core.run import Run, Tie
 from dendrograph.engine.core.subtrees import Dag
@@ -68,14 +68,9 @@ class _Loader:
             notes=tuple(about["notes"]),
         )
 
-    def bits(self, members: Any) -> Bits:
-        if isinstance(members, list):
-            return item_bits(map(self.number.__getitem__, members), len(self.labels))
-        return np.frombuffer(members, "<u8")
-
     def tie(self, row: Row) -> Tie:
-        clusters = (tuple(bit_items(self.bits(members)).tolist()) for members in row["clusters"])
-        return Tie(row["height"], tuple(clusters))
+        clusters = (bit_items(member_bits(members, self.number)) for members in row["clusters"])
+        return Tie(row["height"], tuple(tuple(items.tolist()) for items in clusters))
 
     def table(self) -> ClusterTable:
         entries = [entry for row in self.read("clusters") for entry in row["entries"]]
@@ -86,7 +81,7 @@ class _Loader:
         }
         return ClusterTable(
             labels=self.labels,
-            bits=np.array([self.bits(members or has["bits"]) for has, members in entries]),
+            bits=np.array([member_bits(x or has["bits"], self.number) for has, x in entries]),
             certain=np.array([has["certain"] for has, _ in entries]),
             floor=self.about["floor"],
             scores={name: column.pop(name) for name in scores},

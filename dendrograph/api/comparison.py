@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from html import escape
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from dendrograph.api.frames import SHOWN_ROWS, frame, notebook_html
 from dendrograph.cypher.analysis.compare import Ground
 from dendrograph.engine.comparison.summary import flat
 from dendrograph.engine.errors import InputError
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Status = Literal["shared", "partial", "private", "unknown", "conflicting"]
 Measure = Literal["robinson_foulds", "spread"]
-_SHOWN_ROWS = 10
 
 
 class Comparison:
@@ -39,6 +38,13 @@ class Comparison:
         The answer in a line, and what you should know about it.
     table
         The frequencies as arrays.
+
+    Examples
+    --------
+    >>> _ = graph.add(dg.import_trees("((a,b),c);"), "x")
+    >>> _ = graph.add(dg.import_trees("((a,c),b);"), "y")
+    >>> graph.compare("x", "y").headline
+    '2 collections on 3 common items hold 2 clusters: 0 shared, 2 private to one.'
     """
 
     def __init__(self, ground: Ground) -> None:
@@ -61,10 +67,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").clusters("conflicting")[["members", "rival"]]
           members   rival
         0  [a, c]  [a, b]
@@ -77,10 +81,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").cluster_rows()[0]["f_s"]
         {'x': 0.25, 'y': 1.0}
         """
@@ -93,10 +95,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").pairs()[["a", "b", "shared", "shared_dendrograms"]]
            a  b  shared  shared_dendrograms
         0  x  y       2                   1
@@ -115,10 +115,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").distances()
               x    y
         x  0.75  1.5
@@ -140,10 +138,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").subtrees(1)
                  subtree  size  dendrogram  f_g:x  f_g:y
         0  (((a,c),b),d)     4        True   0.25    1.0
@@ -155,10 +151,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> [row["subtree"] for row in graph.compare("x", "y").subtree_rows()]
         ['(((a,c),b),d)', '((a,c),b)', '(a,c)']
         """
@@ -173,10 +167,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").contrasts("x", "y")[["subtree", "f_g", "f_s"]]
              subtree  f_g  f_s
         0  ((a,b),c)  0.0  1.0
@@ -190,10 +182,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").contrast_rows("y", "x")[0]["f_s"]
         0.25
         """
@@ -206,10 +196,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").result("x").consensus()
         <Dendrogram (((a,b),c),d);>
         """
@@ -222,10 +210,8 @@ class Comparison:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> graph = getfixture("graph")
-        >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-        >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
+        >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+        >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
         >>> graph.compare("x", "y").report()["totals"]["private"]
         1
         """
@@ -244,13 +230,9 @@ class Comparison:
         return f"<Comparison: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        lines = [f"<p>{escape(line)}</p>" for line in (self.headline, *self.notes)]
-        for frame in (self.pairs(), self.clusters(most=_SHOWN_ROWS)):
-            lines.append(frame.to_html(index=False, max_rows=_SHOWN_ROWS, na_rep=""))
-        return "\n".join(lines)
+        lines = (self.headline, *self.notes)
+        return notebook_html(lines, self.pairs(), self.clusters(most=SHOWN_ROWS))
 
 
 def _frame(rows: list[Row], columns_if_empty: list[str]) -> DataFrame:
-    from pandas import DataFrame
-
-    return DataFrame(map(flat, rows)) if rows else DataFrame(columns=columns_if_empty)
+    return frame(list(map(flat, rows)), columns_if_empty)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Self
 
+from dendrograph.api.frames import SHOWN_ROWS, notebook_html
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.core import dendrogram
 from dendrograph.engine.core.collecting import collect
@@ -11,8 +12,6 @@ from dendrograph.engine.trees import conversions
 from dendrograph.engine.trees.newick import tree_newick
 from dendrograph.engine.trees.rows import cluster_rows
 from dendrograph.loaders.trees.importing import one_tree
-
-_SHOWN_CLUSTERS = 10
 
 
 class Dendrogram(dendrogram.Dendrogram):
@@ -31,7 +30,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
     Examples
     --------
-    >>> tree = Dendrogram.from_linkage([[0, 1, 1, 2], [2, 3, 4, 3]], "abc")
+    >>> tree = dg.Dendrogram.from_linkage([[0, 1, 1, 2], [2, 3, 4, 3]], "abc")
     >>> tree.labels, tree.parent.tolist(), tree.height.tolist()
     (('a', 'b', 'c'), [3, 3, 4, 4, -1], [0.0, 0.0, 0.0, 1.0, 4.0])
     """
@@ -44,10 +43,10 @@ class Dendrogram(dendrogram.Dendrogram):
         from pandas import DataFrame
 
         items, own = len(self.labels), collect([self]).clusters
-        top = cluster_rows(own.take((-own.size).argsort()[:_SHOWN_CLUSTERS]))
+        top = cluster_rows(own.take((-own.size).argsort()[:SHOWN_ROWS]))
         table = DataFrame(top[::-1], columns=["size", "max_height", "members"]).map(briefly)
-        shown = table.rename(columns={"max_height": "height"}).to_html(index=False, border=0)
-        return f"<p>A dendrogram of {items:,} items. Its largest clusters:</p>\n{shown}"
+        headline = f"A dendrogram of {items:,} items. Its largest clusters:"
+        return notebook_html([headline], table.rename(columns={"max_height": "height"}))
 
     @classmethod
     def _of(cls, tree: dendrogram.Dendrogram) -> Self:
@@ -66,7 +65,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
         Examples
         --------
-        >>> Dendrogram.from_linkage([[0, 1, 1, 2], [2, 3, 4, 3]], ["x", "b", "a"])
+        >>> dg.Dendrogram.from_linkage([[0, 1, 1, 2], [2, 3, 4, 3]], ["x", "b", "a"])
         <Dendrogram (a:4,(b:1,x:1):3);>
         """
         return cls._of(conversions.from_linkage(matrix, labels))
@@ -82,7 +81,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
         Examples
         --------
-        >>> Dendrogram.from_newick("(c:3,(b:1,a:1):2);").height.tolist()
+        >>> dg.Dendrogram.from_newick("(c:3,(b:1,a:1):2);").height.tolist()
         [0.0, 0.0, 0.0, 1.0, 3.0]
         """
         return cls._of(one_tree(text))
@@ -100,7 +99,7 @@ class Dendrogram(dendrogram.Dendrogram):
         Examples
         --------
         >>> import networkx as nx
-        >>> Dendrogram.from_networkx(nx.DiGraph([(0, 1), (0, "c"), (1, "a"), (1, "b")]))
+        >>> dg.Dendrogram.from_networkx(nx.DiGraph([(0, 1), (0, "c"), (1, "a"), (1, "b")]))
         <Dendrogram ((a,b),c);>
         """
         return cls._of(conversions.from_networkx(graph))
@@ -113,7 +112,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
         Examples
         --------
-        >>> Dendrogram.from_linkage([[1, 2, 1, 2], [0, 3, 4, 3]], "cab").to_linkage().tolist()
+        >>> dg.Dendrogram.from_linkage([[1, 2, 1, 2], [0, 3, 4, 3]], "cab").to_linkage().tolist()
         [[0.0, 1.0, 1.0, 2.0], [2.0, 3.0, 4.0, 3.0]]
         """
         return conversions.to_linkage(self)
@@ -123,7 +122,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
         Examples
         --------
-        >>> Dendrogram.from_linkage([[0, 1, 1.5, 2]], ["it's", "b"]).to_newick()
+        >>> dg.Dendrogram.from_linkage([[0, 1, 1.5, 2]], ["it's", "b"]).to_newick()
         "(b:1.5,'it''s':1.5);"
         """
         return tree_newick(self)
@@ -135,7 +134,7 @@ class Dendrogram(dendrogram.Dendrogram):
 
         Examples
         --------
-        >>> list(Dendrogram.from_linkage([[0, 1, 1, 2]], "ab").to_networkx().edges)
+        >>> list(dg.Dendrogram.from_linkage([[0, 1, 1, 2]], "ab").to_networkx().edges)
         [(2, 'a'), (2, 'b')]
         """
         return conversions.to_networkx(self)

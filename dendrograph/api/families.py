@@ -90,15 +90,14 @@ def families(
 
     Examples
     --------
-    >>> found = families(
+    >>> found = dg.families(
     ...     {"fin": list("aabb"), "paint": list("xyxy"), "heat": [100, 104, 200, 210]},
     ...     parameters="fin,paint", outcomes="heat", tau=0.1,
     ... )
     >>> found.families().members.tolist()
     [['fin=a;paint=x', 'fin=a;paint=y'], ['fin=b;paint=x', 'fin=b;paint=y']]
-    >>> from dendrograph import import_trees
-    >>> trees = import_trees("((a:1,b:1):2,c:3); ((a:2,b:2):1,c:3);")
-    >>> families(trees, tau=2).families().members.tolist()
+    >>> trees = dg.import_trees("((a:1,b:1):2,c:3); ((a:2,b:2):1,c:3);")
+    >>> dg.families(trees, tau=2).families().members.tolist()
     [['a', 'b']]
     """
     options = FamilyOptions(

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from pandas import DataFrame
 
 from dendrograph.api.dendrogram import Dendrogram
+from dendrograph.api.frames import SHOWN_ROWS, frame
 from dendrograph.api.result import Result
+from dendrograph.cypher.store.request import Request
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.families import rows
 from dendrograph.engine.families.analysis import Aggregate, Analysis, only
@@ -19,8 +20,6 @@ from dendrograph.loaders.families.options import FamilyOptions, Numbers
 
 if TYPE_CHECKING:
     from dendrograph.cypher.store.writer import Pending
-
-_SHOWN_ROWS = 8
 
 
 class Families(Result):
@@ -36,9 +35,8 @@ class Families(Result):
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-    >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+    >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
     >>> found
     <Families 'table-dinf-centroid': 1 family holds 2 of 3 items>
     """
@@ -52,23 +50,20 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.families().members.tolist()
         [['fin=a', 'fin=b']]
         """
-        found = self.family_rows(self.aggregate(**which), loose)
-        return DataFrame(found, columns=None if found else ["members", "size"])
+        return frame(self.family_rows(self.aggregate(**which), loose), ["members", "size"])
 
     def relevance(self, **which: Any) -> DataFrame:
         """Return the relevance of each parameter, then of each combination, best first.
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": list("aabb"), "paint": list("xyxy"), "heat": [10, 11, 20, 21]}
-        >>> found = families(table, parameters="fin,paint", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin,paint", outcomes="heat", tau=0.2)
         >>> found.relevance()[["parameters", "relevance", "contrast"]]
              parameters  relevance  contrast
         0         [fin]        1.0       1.0
@@ -84,9 +79,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.groups([0.05, 0.1, 0.5]).groups.tolist()
         [3.0, 2.0, 1.0]
         """
@@ -100,9 +94,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
         >>> found.matrix()
                fin=a  fin=b  fin=c
         fin=a    2.0    1.0    0.0
@@ -121,9 +114,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.cliques()
                   members  size  diameter
         0  [fin=a, fin=b]     2  0.090909
@@ -136,9 +128,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> list(found.clique_graph().edges)
         [('fin=a', 'fin=b')]
         """
@@ -154,9 +145,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
         >>> len(found.aggregate().reductions), len(found.aggregate(tau=0.2).reductions)
         (2, 1)
         """
@@ -176,9 +166,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=[0.05, 0.2])
         >>> found.reduction(tau=0.2).clique.tolist()
         [0, 0, 1]
         """
@@ -190,9 +179,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.tree(found.reduction()).height.round(3).tolist()
         [0.0, 0.0, 0.0, 0.091, 0.475]
         """
@@ -205,9 +193,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.family_rows()
         [{'members': ['fin=a', 'fin=b'], 'size': 2, 'levels': {'fin': ['a', 'b']}}]
         """
@@ -220,9 +207,8 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.relevance_rows()[0]["reason"]
         'no two configurations agree on it'
         """
@@ -233,17 +219,20 @@ class Families(Result):
 
         Examples
         --------
-        >>> from dendrograph import families
         >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-        >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
+        >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
         >>> found.report()["families"]
         [['fin=a', 'fin=b']]
         """
         summary = self.summary() | {"exact": not self.run.collection.sample}
         return summary | rows.document(self.run.collection, self.analysis) | {"notes": self.notes}
 
-    def write_extras(self, pending: Pending) -> None:
-        """Store the analysis beside its collection. `Graph.add` calls this."""
+    def _requests(
+        self, name: str | None, study: str, replace: bool, store_all: bool
+    ) -> list[Request]:
+        return [Request(self.run, name, study, replace, store_all, self._write_analysis)]
+
+    def _write_analysis(self, pending: Pending) -> None:
         from dendrograph.cypher.store.families import write_analysis
 
         write_analysis(pending, self.items, self.analysis)
@@ -251,13 +240,9 @@ class Families(Result):
     def _headline(self) -> str:
         return rows.headline(self.aggregate().families, len(self.items))
 
-    def _repr_html_(self) -> str:
-        lines = [f"<p><b>{escape(self.name)}</b>: {self._headline()}.</p>"]
-        lines += [f"<p>{escape(note)}</p>" for note in self.notes]
+    def _tables(self) -> list[DataFrame]:
         ranking = [row for row in self.relevance_rows() if len(row["parameters"]) == 1]
-        for table in (
-            DataFrame(self.family_rows()[:_SHOWN_ROWS]).map(rows.briefly),
+        return [
+            DataFrame(self.family_rows()[:SHOWN_ROWS]).map(rows.briefly),
             DataFrame(ranking, columns=["parameters", "relevance", "p_holm"]).map(rows.briefly),
-        ):
-            lines += [table.to_html(index=False, na_rep="", border=0)] if len(table) else []
-        return "\n".join(lines)
+        ]

@@ -10,7 +10,7 @@ def recipes(*names: str) -> list[dict[str, str]]:
 
     Examples
     --------
-    >>> recipes("companions")[0]["usage"]
+    >>> dg.recipes("companions")[0]["usage"]
     'companions ITEM'
     """
     return [

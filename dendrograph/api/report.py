@@ -39,9 +39,9 @@ def write_report(
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> out = getfixture("tmp_path") / "line.html"
-    >>> write_report(ties([0, 1, 2, 9]), out)
+    >>> from pathlib import Path
+    >>> out = Path("line.html")
+    >>> dg.write_report(dg.ties([0, 1, 2, 9]), out)
     >>> "Ties allow 2 distinct dendrograms of the 4 items." in out.read_text("utf-8")
     True
     """

@@ -43,7 +43,7 @@ def representatives(
     --------
     >>> import pandas as pd
     >>> line = pd.DataFrame({"x": [0, 1, 2, 9]}, index=["a", "b", "c", "d"])
-    >>> representatives(line, groups=2)[["item", "group", "representative"]]
+    >>> dg.representatives(line, groups=2)[["item", "group", "representative"]]
       item  group representative
     0    a      1              b
     1    b      1              b

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 from dendrograph.api.dendrogram import Dendrogram
+from dendrograph.api.frames import SHOWN_ROWS, frame, notebook_html
+from dendrograph.cypher.store.request import Request
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.counts import count_text, described_count
 from dendrograph.engine.naming import answer_in
@@ -23,7 +24,6 @@ from dendrograph.loaders.trees.export import Form, export
 if TYPE_CHECKING:
     from pandas import DataFrame, Series
 
-_SHOWN_CLUSTERS = 10
 _SHOWN_LABELS = 8
 
 
@@ -46,8 +46,7 @@ class Result:
 
     Examples
     --------
-    >>> from dendrograph import import_trees
-    >>> result = import_trees("((a,b),c); ((a,b),c); ((a,c),b);")
+    >>> result = dg.import_trees("((a,b),c); ((a,b),c); ((a,c),b);")
     >>> result.count, result.items, result.exact
     (2, ('a', 'b', 'c'), True)
     """
@@ -66,8 +65,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> import_trees("((a,b),c); ((a,c),b);").summary()
+        >>> dg.import_trees("((a,b),c); ((a,c),b);").summary()
         {'name': 'trees', 'items': 3, 'dendrograms': '2', 'exact': True}
         """
         summary = {
@@ -93,16 +91,13 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> import_trees("((a,b),c); ((a,c),b);").clusters()[["members", "f_s"]]
+        >>> dg.import_trees("((a,b),c); ((a,c),b);").clusters()[["members", "f_s"]]
              members  f_s
         0  [a, b, c]  1.0
         1     [a, b]  0.5
         2     [a, c]  0.5
         """
-        from pandas import DataFrame
-
-        return DataFrame(self.cluster_rows(contrasts, most))
+        return frame(self.cluster_rows(contrasts, most))
 
     def cluster_rows(
         self, contrasts: bool = False, most: int | None = None
@@ -111,8 +106,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> row = import_trees("((a,b),c); ((a,c),b);").cluster_rows(contrasts=True)[-1]
+        >>> row = dg.import_trees("((a,b),c); ((a,c),b);").cluster_rows(contrasts=True)[-1]
         >>> row["subtree"], row["f_g"], round(row["f_rs"], 3)
         ('(a,c)', 0.5, 0.833)
         """
@@ -134,8 +128,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> found = import_trees("(((a,b),c),d); (((a,c),b),d);").frequency("((a,b),c)")
+        >>> found = dg.import_trees("(((a,b),c),d); (((a,c),b),d);").frequency("((a,b),c)")
         >>> found.f_g, found.f_s
         (0.5, 1.0)
         """
@@ -148,8 +141,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> import_trees("((a,b),c); ((a,c),b);").frequency_row({"a", "b"})["f_s"]
+        >>> dg.import_trees("((a,b),c); ((a,c),b);").frequency_row({"a", "b"})["f_s"]
         0.5
         """
         run = self.run
@@ -161,8 +153,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> list(import_trees("((a,b),c); (c,(b,a)); ((a,c),b);").dendrograms())
+        >>> list(dg.import_trees("((a,b),c); (c,(b,a)); ((a,c),b);").dendrograms())
         [<Dendrogram ((a,b),c);>, <Dendrogram ((a,c),b);>]
         """
         for collection in collections_of(self.run):
@@ -181,8 +172,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> len(import_trees("((a,b),c); ((a,c),b);").sample(5))
+        >>> len(dg.import_trees("((a,b),c); ((a,c),b);").sample(5))
         5
         """
         return list(map(Dendrogram._of, drawn(self.run, n, seed)))
@@ -198,8 +188,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> import_trees("(((a,b),c),d); (((a,c),b),d);").consensus("strict")
+        >>> dg.import_trees("(((a,b),c),d); (((a,c),b),d);").consensus("strict")
         <Dendrogram ((a,b,c),d);>
         """
         return Dendrogram._of(consensus(self.run, rule))
@@ -211,8 +200,7 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> import_trees("((a,c),b); ((a,b),c); ((a,b),c);").representative()
+        >>> dg.import_trees("((a,c),b); ((a,b),c); ((a,b),c);").representative()
         <Dendrogram ((a,b),c);>
         """
         return Dendrogram._of(representative(self.run))
@@ -249,17 +237,18 @@ class Result:
 
         Examples
         --------
-        >>> from dendrograph import import_trees
-        >>> result = import_trees("(((a,b),c),d); (((a,b),c),d); (((a,b),d),c);")
+        >>> result = dg.import_trees("(((a,b),c),d); (((a,b),c),d); (((a,b),d),c);")
         >>> result.export(consensus="majority")
         [&R] (((a,b)1,c)0.666667,d);
         """
         choice = Choice(consensus, representative, annotate, sample, support, seed)
         export(self.run, out, format, choice)
 
-    def _stored_as(self, name: str | None) -> list[tuple[Result, str | None]]:
-        """Return the collections that `Graph.add` stores, each with its name."""
-        return [(self, name)]
+    def _requests(
+        self, name: str | None, study: str, replace: bool, store_all: bool
+    ) -> list[Request]:
+        """Return what `Graph.add` is to store for these options."""
+        return [Request(self.run, name, study, replace, store_all)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {self._headline()}>"
@@ -267,25 +256,24 @@ class Result:
     def _headline(self) -> str:
         table = self.run.clusters
         count = described_count(self.count, self.count_interval)
-        sampled = "" if self.exact or self.count_interval else " in a sample"
-        return (
-            f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items{sampled}; "
-            f"{table.certain.sum():,} of {len(table):,} clusters are certain"
-        )
+        found = f"{count} dendrogram{'s' * (self.count != 1)} of {len(self.items):,} items"
+        if self.exact or self.count_interval:
+            return f"{found}; {table.certain.sum():,} of {len(table):,} clusters are certain"
+        always = (table.frequency == 1).sum()
+        return f"{found} in a sample; {always:,} of {len(table):,} clusters are in every draw"
 
     def _repr_html_(self) -> str:
-        table = self.run.clusters
-        lines = [f"<p><b>{escape(self.name)}</b>: {self._headline()}.</p>"]
-        lines += [f"<p>{escape(note)}</p>" for note in self.notes]
-        if not table.certain.all():
-            lines.append("<table><tr><th>Commonest uncertain clusters</th><th>f_s</th></tr>")
-            for row in cluster_rows(table.take(~table.certain), _SHOWN_CLUSTERS):
-                members = escape(", ".join(row["members"][:_SHOWN_LABELS]))
-                if row["size"] > _SHOWN_LABELS:
-                    members += f" and {row['size'] - _SHOWN_LABELS:,} more"
-                f_s = f"{row['f_s']:.4g}" if row["f_s"] <= 0.9999 else "&gt;0.9999"
-                if "f_s_interval" in row:
-                    f_s += " (95%: {:.4g} to {:.4g})".format(*row["f_s_interval"])
-                lines.append(f"<tr><td>{members}</td><td>{f_s}</td></tr>")
-            lines.append("</table>")
-        return "\n".join(lines)
+        return notebook_html((f"{self.name}: {self._headline()}.", *self.notes), *self._tables())
+
+    def _tables(self) -> list[DataFrame]:
+        """Return what a notebook shows under the headline."""
+        table, shown = self.run.clusters, []
+        for row in cluster_rows(table.take(~table.certain), SHOWN_ROWS):
+            members = ", ".join(row["members"][:_SHOWN_LABELS])
+            if row["size"] > _SHOWN_LABELS:
+                members += f" and {row['size'] - _SHOWN_LABELS:,} more"
+            f_s = ">0.9999" if 0.9999 < row["f_s"] < 1 else f"{row['f_s']:.4g}"
+            if "f_s_interval" in row:
+                f_s += " (95%: {:.4g} to {:.4g})".format(*row["f_s_interval"])
+            shown.append({"Commonest uncertain clusters": members, "f_s": f_s})
+        return [frame(shown)]

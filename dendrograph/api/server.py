@@ -13,7 +13,8 @@ class LocalServer:
 
     Examples
     --------
-    >>> server = getfixture("local")
+    >>> server = dg.LocalServer()
+    >>> _ = server.start()
     >>> server.status()["running"]
     True
     """
@@ -26,7 +27,7 @@ class LocalServer:
 
         Examples
         --------
-        >>> getfixture("local").start().startswith("bolt://127.0.0.1:")
+        >>> dg.LocalServer().start().startswith("bolt://127.0.0.1:")
         True
         """
         return process.start(self._home)
@@ -36,7 +37,7 @@ class LocalServer:
 
         Examples
         --------
-        >>> LocalServer().stop()
+        >>> dg.LocalServer().stop()
         False
         """
         return process.stop(self._home)
@@ -46,7 +47,7 @@ class LocalServer:
 
         Examples
         --------
-        >>> LocalServer().status()["running"]
+        >>> dg.LocalServer().status()["running"]
         False
         """
         return process.status(self._home)
@@ -56,7 +57,7 @@ class LocalServer:
 
         Examples
         --------
-        >>> LocalServer().dump("no/such/folder/backup.dump")  # doctest: +ELLIPSIS
+        >>> dg.LocalServer().dump("no/such/folder/backup.dump")  # doctest: +ELLIPSIS
         Traceback (most recent call last):
         dendrograph.engine.errors.InputError: ... Name a file in a folder that exists.
         """
@@ -69,7 +70,7 @@ class LocalServer:
 
         Examples
         --------
-        >>> LocalServer().restore("absent.dump")  # doctest: +ELLIPSIS
+        >>> dg.LocalServer().restore("absent.dump")  # doctest: +ELLIPSIS
         Traceback (most recent call last):
         dendrograph.engine.errors.InputError: There is no file absent.dump. ...
         """

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING, Any
 
+from dendrograph.api.frames import SHOWN_ROWS, frame, notebook_html
 from dendrograph.api.result import Result
+from dendrograph.api.ties import split_options
+from dendrograph.cypher.store.request import Request
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.families.rows import briefly
 from dendrograph.engine.stability.subsamples import consensus_matrix
 from dendrograph.loaders.stability.options import StabilityOptions
 from dendrograph.loaders.stability.run import Analysis, analyse
-from dendrograph.loaders.tables.options import TableOptions
-from dendrograph.loaders.ties.options import TieOptions
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-_SHOWN_CLUSTERS = 10
 
 
 class Stability(Result):
@@ -37,7 +35,7 @@ class Stability(Result):
     Examples
     --------
     >>> table = [[0, 0, 1], [0, 1, 0], [9, 9, 8], [9, 7, 9]]
-    >>> list(stability(table, bootstrap=10, noise=0.1, subsample=10).collections)
+    >>> list(dg.stability(table, bootstrap=10, noise=0.1, subsample=10).collections)
     ['bootstrap', 'noise', 'ties']
     """
 
@@ -65,15 +63,13 @@ class Stability(Result):
         Examples
         --------
         >>> table = [[0, 0, 1], [0, 1, 0], [9, 9, 8], [9, 7, 9]]
-        >>> stability(table, bootstrap=100).support()[["members", "ties_f_s", "f_s"]]
+        >>> dg.stability(table, bootstrap=100).support()[["members", "ties_f_s", "f_s"]]
                 members  ties_f_s  f_s
         0        [0, 1]       1.0  1.0
         1        [2, 3]       1.0  1.0
         2  [0, 1, 2, 3]       1.0  1.0
         """
-        from pandas import DataFrame
-
-        return DataFrame(self.support_rows(scheme))
+        return frame(self.support_rows(scheme))
 
     def support_rows(self, scheme: str | None = None) -> list[dict[str, Any]]:
         """Return `support` as plain dictionaries, ready for JSON.
@@ -81,7 +77,7 @@ class Stability(Result):
         Examples
         --------
         >>> table = [[0, 0, 1], [0, 1, 0], [9, 9, 8], [9, 7, 9]]
-        >>> row = stability(table, bootstrap=100).support_rows()[0]
+        >>> row = dg.stability(table, bootstrap=100).support_rows()[0]
         >>> row["members"], round(row["f_s_interval"][0], 3)
         (['0', '1'], 0.963)
         """
@@ -103,7 +99,7 @@ class Stability(Result):
 
         Examples
         --------
-        >>> matrix = stability([0, 1, 3, 20, 21, 23], subsample=50).consensus_matrix(2)
+        >>> matrix = dg.stability([0, 1, 3, 20, 21, 23], subsample=50).consensus_matrix(2)
         >>> matrix.loc["0"].tolist()
         [1.0, 1.0, 1.0, 0.0, 0.0, 0.0]
         """
@@ -112,21 +108,24 @@ class Stability(Result):
         matrix = consensus_matrix(self.analysis.subsamples, len(self.items), groups)
         return DataFrame(matrix, index=self.items, columns=self.items, copy=False)
 
-    def _stored_as(self, name: str | None) -> list[tuple[Result, str | None]]:
-        """Return each of `collections` with its name: `name` for the first, then `name-scheme`."""
+    def _requests(
+        self, name: str | None, study: str, replace: bool, store_all: bool
+    ) -> list[Request]:
+        """The first of `collections` takes `name`, and the others `name-scheme`."""
+        schemes = list(self.collections)
+        names = [name, *(name and f"{name}-{scheme}" for scheme in schemes[1:])]
         return [
-            (each, f"{name}-{scheme}" if name and place else name)
-            for place, (scheme, each) in enumerate(self.collections.items())
+            Request(each.run, own_name, study, replace, store_all)
+            for each, own_name in zip(self.collections.values(), names, strict=True)
         ]
 
     def _repr_html_(self) -> str:
         rows = self.support().query("in_reference")
         wanted = ("members", "ties_f_s", "f_s", "au", "jaccard")
         shown = [key for key in rows if key.removesuffix("_interval") in wanted]
-        largest = rows.nlargest(_SHOWN_CLUSTERS + 1, "size")[shown][1:].map(_brief)
-        lines = [f"<p><b>{escape(self.name)}</b>: the largest clusters of the reference.</p>"]
-        lines += [f"<p>{escape(note)}</p>" for note in self.notes]
-        return "\n".join([*lines, largest.to_html(index=False, na_rep="", border=0)])
+        largest = rows.nlargest(SHOWN_ROWS + 1, "size")[shown][1:].map(_brief)
+        headline = f"{self.name}: the largest clusters of the reference."
+        return notebook_html((headline, *self.notes), largest)
 
 
 def _brief(value: Any) -> Any:
@@ -189,7 +188,7 @@ def stability(
 
     Examples
     --------
-    >>> found = stability([0, 1, 2, 10], noise=0.01, replicates=1000)
+    >>> found = dg.stability([0, 1, 2, 10], noise=0.01, replicates=1000)
     >>> found.support()[["members", "ties_f_s", "f_s"]].round(1)
             members  ties_f_s  f_s
     0        [0, 1]       0.5  0.5
@@ -201,6 +200,5 @@ def stability(
         *(bootstrap, jackknife, noise, metrics, linkages, multiscale, subsample),
         *(replicates, jackknife_share, subsample_share, groups),
     )
-    of_ties = {key: options.pop(key) for key in list(options) if hasattr(TieOptions, key)}
-    ties = TieOptions(linkage=linkage, seed=seed, scheduler=scheduler, **of_ties)
-    return Stability(analyse(source, TableOptions(**options), ties, schemes))
+    options |= {"linkage": linkage, "seed": seed, "scheduler": scheduler}
+    return Stability(analyse(source, *split_options(options), schemes))

@@ -31,6 +31,11 @@ class Survey(NamedTuple):
         How many `subtrees` of each `size` have each `frequency`, to two decimals, by `share`,
         `contrast` and `magnitude` (figure 8). Magnitude 0 is up to 10 dendrograms, 1 up to 100,
         2 up to 1,000 and 3 more. `margin` is the reach of the widest 95% interval; 0 if exact.
+
+    Examples
+    --------
+    >>> dg.survey([0, 1, 2, 3], shares=[1], repeats=2).summary["most"].tolist()
+    [3]
     """
 
     summary: DataFrame
@@ -63,7 +68,7 @@ def survey(
     --------
     >>> import pandas as pd
     >>> line = pd.DataFrame({"x": [0, 1, 2, 3]}, index=["a", "b", "c", "d"])
-    >>> survey(line, shares=[1], repeats=2).runs["dendrograms"].tolist()
+    >>> dg.survey(line, shares=[1], repeats=2).runs["dendrograms"].tolist()
     [3, 3]
     """
     proximities, chosen = read_with_options(table, options)

@@ -5,6 +5,7 @@ from typing import Any
 
 from dendrograph.api.result import Result
 from dendrograph.engine.core.proximities import Proximities
+from dendrograph.engine.naming import near_matches
 from dendrograph.loaders.tables.proximities import TableOptions, read_proximities
 from dendrograph.loaders.ties.options import TieOptions
 from dendrograph.loaders.ties.run import tie_run
@@ -47,7 +48,7 @@ def ties(table: Any, **options: Any) -> Result:
     --------
     >>> import pandas as pd
     >>> line = pd.DataFrame({"x": [0, 1, 2, 3]}, index=["a", "b", "c", "d"])
-    >>> forest = ties(line)
+    >>> forest = dg.ties(line)
     >>> forest.count
     3
     >>> round(forest.frequency("a,b").f_s, 3)
@@ -58,7 +59,18 @@ def ties(table: Any, **options: Any) -> Result:
 
 def read_with_options(table: Any, options: dict[str, Any]) -> tuple[Proximities, TieOptions]:
     """Read a table by the options that concern it, and return the others."""
-    own = {field.name for field in fields(TieOptions)}
-    chosen = TieOptions(**{name: options[name] for name in options if name in own})
-    reading = TableOptions(**{name: options[name] for name in options if name not in own})
+    reading, chosen = split_options(options)
     return read_proximities(table, reading), chosen
+
+
+def split_options(options: dict[str, Any]) -> tuple[TableOptions, TieOptions]:
+    """Part the options of `ties` into those for reading and those for clustering."""
+    reading, clustering = ({f.name for f in fields(kind)} for kind in (TableOptions, TieOptions))
+    for name in options.keys() - reading - clustering:
+        near = near_matches(name, reading | clustering)
+        cure = f"Did you mean {near[0]}?" if near else "See help(dendrograph.ties)."
+        raise TypeError(f"There is no option {name!r}. {cure}")
+    return (
+        TableOptions(**{name: options[name] for name in options.keys() & reading}),
+        TieOptions(**{name: options[name] for name in options.keys() & clustering}),
+    )

@@ -55,9 +55,9 @@ def import_trees(
     Examples
     --------
     >>> trees = "((A,B),(C,(D,E))); (A,(B,(C,(D,E))));"
-    >>> import_trees(trees).frequency("A,B").f_s
+    >>> dg.import_trees(trees).frequency("A,B").f_s
     0.5
-    >>> import_trees(trees, rooted=False).frequency("A,B").f_s
+    >>> dg.import_trees(trees, rooted=False).frequency("A,B").f_s
     1.0
     """
     names = read_labels(labels)

@@ -1,13 +1,11 @@
 """The options of every command that clusters a table or a matrix."""
 
-from collections.abc import Callable
-from dataclasses import asdict
-from functools import wraps
-from inspect import Parameter, signature
-from typing import Annotated, Any
+from dataclasses import dataclass
+from typing import Annotated
 
 from typer import Argument, Option
 
+from dendrograph.commands.options import Seed
 from dendrograph.loaders.tables.options import METRICS, MISSING, SCALES, TableOptions
 from dendrograph.loaders.ties.options import TieOptions
 
@@ -22,9 +20,8 @@ File = Annotated[
 Sheet = Annotated[
     str | None, Option("--sheet", metavar="NAME", help="The sheet of an xlsx workbook.")
 ]
-Header = Annotated[
-    bool | None,
-    Option("--header/--no-header", help="Whether the first row names the columns, if unclear."),
+Prefix = Annotated[
+    str, Option(metavar="TEXT", help="Put this before every label, to keep the items apart.")
 ]
 Weighting = Annotated[
     str,
@@ -36,63 +33,69 @@ Weighting = Annotated[
 ]
 
 
-def _flag(name: str, text: str) -> Any:
-    return Annotated[bool, Option(name, help=text)]
+@dataclass(frozen=True)
+class Clustering:
+    """How to read the table and cluster it, under the names that `dendrograph.ties` takes."""
 
-
-def _word(name: str, metavar: str, text: str) -> Any:
-    return Annotated[str | None, Option(name, metavar=metavar, help=text)]
-
-
-_OPTIONS = {
-    "linkage": _word(
-        "--linkage", "NAME", "single, complete, average, weighted, ward, centroid, median or dinf."
-    ),
-    "unique": _flag("--unique", "Keep one of each class of identical items."),
-    "digits": Annotated[int | None, Option(metavar="N", help="Let distances tie at N decimals.")],
-    "tolerance": Annotated[float, Option(help="Relative rounding noise in a tie; at most 1e-6.")],
-    "budget": Annotated[
+    linkage: Annotated[
+        str,
+        Option(
+            metavar="NAME",
+            help="single, complete, average, weighted, ward, centroid, median or dinf.",
+        ),
+    ] = TieOptions.linkage
+    unique: Annotated[
+        bool, Option("--unique", help="Keep one of each class of identical items.")
+    ] = False
+    digits: Annotated[int | None, Option(metavar="N", help="Let distances tie at N decimals.")] = (
+        None
+    )
+    tolerance: Annotated[float, Option(help="Relative rounding noise in a tie; at most 1e-6.")] = (
+        TieOptions.tolerance
+    )
+    budget: Annotated[
         int | None,
         Option(
             metavar="K",
             help="Hold at most K alternatives at once, and estimate past that. With --weighting "
             "random, the number of runs. By default it suits the input.",
         ),
-    ],
-    "metric": _word("--metric", "NAME", f"One of {', '.join(METRICS)}."),
-    "distances": _flag("--distances", "The file is a matrix or a list of distances."),
-    "similarities": _flag("--similarities", "The file is a matrix or a list of similarities."),
-    "observations": _flag("--observations", "The file is a table, though it looks like a matrix."),
-    "transpose": _flag("--transpose", "Cluster the columns, not the rows."),
-    "columns": _word("--columns", "A,B", "Use only these columns; * matches any text."),
-    "exclude": _word("--exclude", "A,B", "Leave these columns out."),
-    "scale": _word("--scale", "|".join(SCALES), "Scale each column first."),
-    "missing": _word("--missing", "|".join(MISSING), "What to do about missing values."),
-    "prefix": _word("--prefix", "TEXT", "Put this before every label, to keep the items apart."),
-    "label": _word("--label", "COLUMN", "The column of labels, if it is not the first."),
-    "row_numbers": _flag("--row-numbers", "There are no labels: number the rows from 1."),
-    "header": Header,
-    "sheet": Sheet,
-}
-
-
-def with_clustering_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the options above. It gets their values as the dictionary `clustering`.
-
-    An option that the command declares itself is left to it.
-    """
-    own = [p for p in signature(command).parameters.values() if p.name != "clustering"]
-    defaults = asdict(TableOptions()) | asdict(TieOptions())
-    added = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=defaults[name], annotation=kind)
-        for name, kind in _OPTIONS.items()
-        if name not in signature(command).parameters
-    ]
-
-    @wraps(command)
-    def run(**given: Any) -> None:
-        command(clustering={p.name: given.pop(p.name) for p in added}, **given)
-
-    run.__signature__ = signature(command).replace(parameters=own + added)  # type: ignore[attr-defined]
-    run.__annotations__ = {p.name: p.annotation for p in own + added}
-    return run
+    ] = None
+    seed: Seed = 0
+    metric: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(METRICS)}.")] = (
+        TableOptions.metric
+    )
+    distances: Annotated[
+        bool, Option("--distances", help="The file is a matrix or a list of distances.")
+    ] = False
+    similarities: Annotated[
+        bool, Option("--similarities", help="The file is a matrix or a list of similarities.")
+    ] = False
+    observations: Annotated[
+        bool, Option("--observations", help="The file is a table, though it looks like a matrix.")
+    ] = False
+    transpose: Annotated[bool, Option("--transpose", help="Cluster the columns, not the rows.")] = (
+        False
+    )
+    columns: Annotated[
+        str | None, Option(metavar="A,B", help="Use only these columns; * matches any text.")
+    ] = None
+    exclude: Annotated[str | None, Option(metavar="A,B", help="Leave these columns out.")] = None
+    scale: Annotated[str, Option(metavar="|".join(SCALES), help="Scale each column first.")] = (
+        TableOptions.scale
+    )
+    missing: Annotated[
+        str, Option(metavar="|".join(MISSING), help="What to do about missing values.")
+    ] = TableOptions.missing
+    prefix: Prefix = ""
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of labels, if it is not the first.")
+    ] = None
+    row_numbers: Annotated[
+        bool, Option("--row-numbers", help="There are no labels: number the rows from 1.")
+    ] = False
+    header: Annotated[
+        bool | None,
+        Option("--header/--no-header", help="Whether the first row names the columns, if unclear."),
+    ] = None
+    sheet: Sheet = None

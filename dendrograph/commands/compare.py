@@ -1,7 +1,5 @@
 """The `compare` command."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from itertools import accumulate
@@ -10,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands import plotting
 from dendrograph.commands.choosing import WhereOption, conditions
-from dendrograph.commands.options import FormatOption, Plot, Uri
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, SameItems, Uri
 from dendrograph.commands.output import (
+    ESTIMATES,
     SHOWN_ROWS,
     Format,
     brief,
@@ -22,7 +22,7 @@ from dendrograph.commands.output import (
     print_table,
     say,
 )
-from dendrograph.commands.storing import opened
+from dendrograph.commands.plotting import TreePicture
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 from dendrograph.engine.query import quoted
@@ -49,6 +49,7 @@ class Show(StrEnum):
 
 
 @app.command()
+@with_groups
 def compare(
     names: Annotated[
         list[str] | None,
@@ -56,6 +57,7 @@ def compare(
             metavar="NAME...", help="Collections, or studies, which stand for each of theirs."
         ),
     ] = None,
+    *,
     show: Annotated[
         Show | None,
         Option(
@@ -66,15 +68,12 @@ def compare(
         ),
     ] = None,
     where: WhereOption = None,
-    same_items: Annotated[
-        bool, Option("--same-items", help="Match row numbers between different sources.")
-    ] = False,
+    same_items: SameItems = False,
     same: Annotated[
         list[str] | None,
         Option("--same", metavar="OLD=NEW", help="Read one label as another; may repeat."),
     ] = None,
-    plot: Plot = None,
-    rows: plotting.Rows = None,
+    picture: TreePicture,
     uri: Uri = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -82,7 +81,6 @@ def compare(
 
     They are compared on their common items, and as splits if any is unrooted.
     """
-    plotting.check(plot)
     options: dict[str, Any] = {"where": conditions(where), "same": dict(map(_pair, same or ()))}
     with opened(uri) as graph:
         found = graph.compare(*names or (), same_items=same_items, **options)
@@ -92,7 +90,7 @@ def compare(
             print_json(found.report())
         else:
             _print_part(found, show or Show.differences, form)
-        plotting.draw(found, plot, rows=rows)
+        picture.draw(found)
     for message in found.notes:
         note(message)
 
@@ -104,7 +102,7 @@ def _pair(text: str) -> tuple[str, str]:
     return old, new[0]
 
 
-def _print_overview(found: Comparison) -> None:
+def _print_overview(found: "Comparison") -> None:
     report = found.report(most=_FEW_ROWS)
     totals = report["totals"]
     say(found.headline)
@@ -124,11 +122,11 @@ def _print_overview(found: Comparison) -> None:
         print_table([_cluster_cells(row, rivals=False) for row in differing])
     say()
     if not found.exact:
-        say("Values with ~ are estimates, with their 95% intervals.")
+        say(ESTIMATES)
     say(f"For more: --show {'|'.join(Show)}")
 
 
-def _print_part(found: Comparison, show: Show, form: Format) -> None:
+def _print_part(found: "Comparison", show: Show, form: Format) -> None:
     from dendrograph.engine.comparison.summary import flat
 
     most = SHOWN_ROWS + 1 if form is Format.table else None
@@ -150,15 +148,8 @@ def _print_part(found: Comparison, show: Show, form: Format) -> None:
     elif show is Show.subtrees:
         shown = [_marked(row, ("subtree", "size")) | _side_by_side(row, "f_g") for row in rows]
     elif show is Show.contrasts:
-        keys = (
-            "in",
-            "subtree" if found.rooted else "members",
-            "own_f_s",
-            "f_g",
-            "f_rg",
-            "f_s",
-            "f_rs",
-        )
+        cluster = "subtree" if found.rooted else "members"
+        keys = ("in", cluster, "own_f_s", "f_g", "f_rg", "f_s", "f_rs")
         shown = [_marked(row, keys) for row in rows]
     else:
         shown = [_cluster_cells(row, show is Show.conflicting) for row in rows]
@@ -166,7 +157,7 @@ def _print_part(found: Comparison, show: Show, form: Format) -> None:
     if len(shown) > SHOWN_ROWS:
         say("... and more rows; --format tsv or json gives them all.")
     if any(str(cell).startswith("~") for row in shown for cell in row.values()):
-        say("Values with ~ are estimates, with their 95% intervals.")
+        say(ESTIMATES)
 
 
 def _cluster_cells(row: Row, rivals: bool) -> dict[str, Any]:
@@ -199,9 +190,8 @@ def _cell(value: Any, interval: list[float] | None) -> Any:
         widths = accumulate(len(label) + 2 for label in value)
         fit = max(1, sum(width <= _LONGEST_CELL for width in widths))
         # With spaces, a narrow column wraps between labels.
-        return ", ".join(map(quoted, value[:fit])) + f" and {len(value) - fit:,} more" * (
-            fit < len(value)
-        )
+        rest = f" and {len(value) - fit:,} more" if fit < len(value) else ""
+        return ", ".join(map(quoted, value[:fit])) + rest
     if isinstance(value, str) and len(value) > 2 * _LONGEST_CELL:
         return f"{value[:_LONGEST_CELL]}..."
     return value

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from dendrograph.commands.connecting import opened
 from dendrograph.commands.options import FormatOption, Uri
 from dendrograph.commands.output import Format, emit, print_json, say
-from dendrograph.commands.storing import opened
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 

@@ -1,26 +1,18 @@
 """The `families` command."""
 
-from __future__ import annotations
-
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands import plotting
 from dendrograph.commands.clustering_options import Sheet
-from dendrograph.commands.options import (
-    FormatOption,
-    Name,
-    NoStore,
-    Plot,
-    Replace,
-    Scheduler,
-    Seed,
-    Study,
-    Uri,
-)
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Scheduler, Seed
 from dendrograph.commands.output import Format, emit, print_json, print_table, say
+from dendrograph.commands.plotting import TreePicture
+from dendrograph.commands.storing import Storing
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 
@@ -38,21 +30,19 @@ def _columns(name: str, text: str) -> Any:
     return Option(name, metavar="A,B", help=text)
 
 
-@app.command()
-def families(
-    file: Annotated[
-        str | None,
-        Argument(metavar="FILE", help="A table with a row for each configuration and condition."),
-    ] = None,
+@dataclass(frozen=True)
+class AnalysisOptions:
+    """The options of `dendrograph.families`."""
+
     parameters: Annotated[
         str | None, _columns("--parameters", "The columns that define a configuration.")
-    ] = None,
+    ] = None
     outcomes: Annotated[
         str | None, _columns("--outcomes", "The measured columns: numbers with a true zero.")
-    ] = None,
+    ] = None
     condition: Annotated[
         str | None, _columns("--condition", "The columns that make up the operating condition.")
-    ] = None,
+    ] = None
     tau: Annotated[
         list[str] | None,
         Option(
@@ -60,14 +50,14 @@ def families(
             help="Thresholds; 0.2 joins what differs by up to 20%. x=5:0.1,0.2 sets those of one "
             "aspect ratio. By default a few are proposed.",
         ),
-    ] = None,
+    ] = None
     aspect_ratio: Annotated[
         list[str] | None,
         Option(metavar="X=1,5", help="At 5, differences in outcome X count a fifth as much."),
-    ] = None,
+    ] = None
     share: Annotated[
         float, Option(help="Also find loose families: together in this share of the reductions.")
-    ] = 1.0,
+    ] = 1.0
     uncertainty: Annotated[
         list[str] | None,
         Option(
@@ -75,26 +65,40 @@ def families(
             help="The relative standard uncertainty of the outcomes. Reports how often each "
             "family survives it.",
         ),
-    ] = None,
+    ] = None
     replicate: Annotated[
         str | None, _columns("--replicate", "Columns that number repeated runs, to be averaged.")
-    ] = None,
-    ignore: Annotated[str | None, _columns("--ignore", "Columns that play no part.")] = None,
+    ] = None
+    ignore: Annotated[str | None, _columns("--ignore", "Columns that play no part.")] = None
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="The column that names the configurations.")
-    ] = None,
+    ] = None
     incomplete: Annotated[
         str | None,
         Option(
             metavar="drop-configurations|drop-conditions",
             help="What to drop if a configuration is absent from a condition.",
         ),
-    ] = None,
+    ] = None
     order: Annotated[
         int | None, Option(help="The most parameters in a combination that is scored.")
+    ] = None
+    permutations: Annotated[int, Option(help="Permutations for each p-value; 0 for none.")] = 999
+    repeats: Annotated[int, Option(help="Perturbed analyses under --uncertainty.")] = 100
+    sheet: Sheet = None
+    seed: Seed = 0
+    scheduler: Scheduler = None
+
+
+@app.command()
+@with_groups
+def families(
+    file: Annotated[
+        str | None,
+        Argument(metavar="FILE", help="A table with a row for each configuration and condition."),
     ] = None,
-    permutations: Annotated[int, Option(help="Permutations for each p-value; 0 for none.")] = 999,
-    repeats: Annotated[int, Option(help="Perturbed analyses under --uncertainty.")] = 100,
+    *,
+    analysis: AnalysisOptions,
     stored: Annotated[
         str | None,
         Option(
@@ -104,53 +108,33 @@ def families(
             "only with --name.",
         ),
     ] = None,
-    sheet: Sheet = None,
-    plot: Plot = None,
-    rows: plotting.Rows = None,
-    seed: Seed = 0,
-    scheduler: Scheduler = None,
-    name: Name = None,
-    study: Study = "default",
-    no_store: NoStore = False,
-    replace: Replace = False,
-    uri: Uri = None,
+    picture: TreePicture,
+    storing: Storing,
     form: FormatOption = Format.table,
 ) -> None:
     """Find configurations that behave alike, and the parameters that decide it."""
-    plotting.check(plot)
-    from dendrograph.api import families as api
-
     if (file is None) == (stored is None):
         raise InputError("Give either a FILE to cluster, or --in NAME to cut a stored collection.")
-    layout: dict[str, Any] = {"parameters": parameters, "outcomes": outcomes, "label": label}
-    layout |= {"condition": condition, "replicate": replicate, "ignore": ignore, "sheet": sheet}
-    layout |= {"incomplete": incomplete, "tau": tau, "aspect_ratio": aspect_ratio, "order": order}
-    layout |= {"uncertainty": uncertainty, "share": share, "permutations": permutations}
-    layout |= {"repeats": repeats, "seed": seed, "scheduler": scheduler}
+    from dendrograph.api import families as api
+
     source: Any = file
     if stored is not None:
-        from dendrograph.api.graph import connect
-
-        with connect(uri) as graph:
+        with opened(storing.uri) as graph:
             source = graph.load(stored)
-    as_stored = isinstance(source, api.Families) and layout == api.families.__kwdefaults__
-    result = source if as_stored else api.families(source, **layout)
-
-    storing = not no_store and (stored is None or name is not None)
-    shown = stored or name or result.name
-    if storing:
-        from dendrograph.commands.storing import store, stored_name
-
-        shown = stored_name(result, name, study, replace, uri)
-    _print(result, shown, form, preliminary=not tau and not isinstance(source, api.Families))
+        if storing.name is None:
+            storing = replace(storing, no_store=True, store_all=False)
+    analysed = isinstance(source, api.Families)
+    as_stored = analysed and analysis == AnalysisOptions()
+    result = source if as_stored else api.families(source, **vars(analysis))
+    name = stored if stored and storing.no_store else storing.names(result)[0]
+    _print(result, name, form, preliminary=not analysis.tau and not analysed)
     for message in result.notes:
         note(message)
-    plotting.draw(result, plot, rows=rows)
-    if storing:
-        store(result, name, study, replace, uri)
+    picture.draw(result)
+    storing.store(result)
 
 
-def _print(result: Families, name: str, form: Format, preliminary: bool) -> None:
+def _print(result: "Families", name: str, form: Format, preliminary: bool) -> None:
     from dendrograph.engine.families.rows import long_rows
 
     if form is Format.json:
@@ -165,7 +149,7 @@ def _print(result: Families, name: str, form: Format, preliminary: bool) -> None
             _print_groups(result)
 
 
-def _print_families(result: Families, name: str) -> None:
+def _print_families(result: "Families", name: str) -> None:
     from dendrograph.engine.families.rows import headline
 
     overall, items, share = result.aggregate(), len(result.items), result.analysis.share
@@ -180,7 +164,7 @@ def _print_families(result: Families, name: str) -> None:
         _print_members(result, result.family_rows(loose=True))
 
 
-def _print_members(result: Families, rows: list[dict[str, Any]]) -> None:
+def _print_members(result: "Families", rows: list[dict[str, Any]]) -> None:
     from dendrograph.engine.families.rows import briefly
 
     if rows:
@@ -192,7 +176,7 @@ def _print_members(result: Families, rows: list[dict[str, Any]]) -> None:
         print_table(shown, ["size", *columns], SHOWN_FAMILIES)
 
 
-def _print_relevance(result: Families) -> None:
+def _print_relevance(result: "Families") -> None:
     rows = result.relevance_rows()
     singles = len(result.analysis.design.levels)
     gaining = [row for row in rows[singles:] if (row["gain"] or 0) >= 0.01]
@@ -207,7 +191,7 @@ def _print_relevance(result: Families) -> None:
         print_table([_for_people(row) for row in shown], filled, len(shown))
 
 
-def _print_thresholds(result: Families) -> None:
+def _print_thresholds(result: "Families") -> None:
     rows = []
     for each in result.analysis.aggregates:
         if each.over == "condition":
@@ -224,7 +208,7 @@ def _print_thresholds(result: Families) -> None:
     print_table(rows)
 
 
-def _print_groups(result: Families) -> None:
+def _print_groups(result: "Families") -> None:
     from dendrograph.engine.families.rows import group_rows
 
     by_tau: dict[float, dict[str, float]] = {}

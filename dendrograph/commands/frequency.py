@@ -7,15 +7,16 @@ import typer
 from typer import Argument, Option
 
 import dendrograph
-from dendrograph.commands import plotting
 from dendrograph.commands.choosing import WhereOption, Within, conditions
-from dendrograph.commands.options import Plot, Uri
-from dendrograph.commands.output import Format, brief, emit, print_table, say
-from dendrograph.commands.stored import AT_RANDOM
-from dendrograph.commands.storing import opened
-from dendrograph.commands.trees import BurnIn, Outgroup, Rooted
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import Uri
+from dendrograph.commands.output import AT_RANDOM, ESTIMATES, Format, brief, emit, print_table, say
+from dendrograph.commands.plotting import Picture
+from dendrograph.commands.trees import TreeReading
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
+from dendrograph.engine.query import parse_cluster
 
 app = typer.Typer()
 
@@ -25,11 +26,13 @@ _SHOWN_NOTES = 8
 
 
 @app.command()
+@with_groups
 def frequency(
     clusters: Annotated[
         list[str] | None,
         Argument(metavar="CLUSTER...", help="A set, a,b,c, or a subtree in Newick, ((a,b),c)."),
     ] = None,
+    *,
     file: Annotated[
         str | None, Option("--file", metavar="FILE", help="Read clusters from a file, one a line.")
     ] = None,
@@ -43,10 +46,8 @@ def frequency(
         list[str] | None,
         Option("--trees", metavar="FILE", help="Score against this tree file, with no database."),
     ] = None,
-    burn_in: BurnIn = 0,
-    rooted: Rooted = None,
-    outgroup: Outgroup = None,
-    plot: Plot = None,
+    reading: TreeReading,
+    picture: Picture,
     uri: Uri = None,
     form: Annotated[
         Format | None,
@@ -60,8 +61,6 @@ def frequency(
     f_g is the share of dendrograms that hold this very subtree, and f_s the share that hold its
     set of items. f_rg and f_rs are the mean Jaccard index of the nearest subtree and set.
     """
-    plotting.check(plot)
-    from dendrograph.engine.query import parse_cluster
     from dendrograph.loaders.cluster_lists import read_clusters
 
     queries = [*map(parse_cluster, clusters or ()), *(read_clusters(file) if file else ())]
@@ -71,18 +70,13 @@ def frequency(
         if within or where or uri:
             raise InputError("--trees uses no database, so leave out --in, --where and --uri.")
         result = dendrograph.import_trees(
-            trees,
-            burn_in=burn_in,
-            rooted=rooted,
-            outgroup=outgroup,
-            common_items=common_items,
-            instances=False,
+            trees, common_items=common_items, instances=False, **vars(reading)
         )
         for message in result.notes:
             note(message)
         rows = [result.frequency_row(query) for query in queries]
     else:
-        if burn_in or outgroup or rooted is not None:
+        if reading != TreeReading():
             raise InputError(
                 "--burn-in, --rooted and --outgroup go with --trees, or with `import`."
             )
@@ -90,11 +84,11 @@ def frequency(
             rows = graph.frequency_rows(
                 *queries, within=within or None, where=conditions(where), common_items=common_items
             )
-    print_frequencies(rows, form or (Format.tsv if trees else Format.table))
-    plotting.draw(rows, plot)
+    _print(rows, form or (Format.tsv if trees else Format.table))
+    picture.draw(rows)
 
 
-def print_frequencies(rows: list[dict[str, Any]], form: Format) -> None:
+def _print(rows: list[dict[str, Any]], form: Format) -> None:
     if form is not Format.table:
         emit(rows, form)
         return
@@ -111,7 +105,7 @@ def print_frequencies(rows: list[dict[str, Any]], form: Format) -> None:
     if drawn := dict.fromkeys(r["collection"] for r in rows if r.get("kind") == "random_ties"):
         say(f"In {', '.join(drawn)}, {AT_RANDOM}")
     if not all(row["exact"] for row in rows):
-        say("Values with ~ are estimates, with their 95% intervals.")
+        say(ESTIMATES)
 
 
 def _for_people(collection: str, row: Mapping[str, Any]) -> dict[str, Any]:

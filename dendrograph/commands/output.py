@@ -1,5 +1,6 @@
 """Results on standard output: short tables for people, complete TSV and JSON for scripts."""
 
+import io
 import json
 import math
 import sys
@@ -11,6 +12,11 @@ from dendrograph.loaders.tsv import Row, cell_text, columns_of, write_tsv
 
 SHOWN_ROWS = 25
 SHOWN_LABELS = 6
+ESTIMATES = "Values with ~ are estimates, with their 95% intervals."
+AT_RANDOM = (
+    "each value is over runs that break ties at random, and is not the frequency among distinct "
+    "dendrograms."
+)
 _CONTROLS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160))}
 
 
@@ -18,6 +24,23 @@ class Format(StrEnum):
     table = "table"
     tsv = "tsv"
     json = "json"
+
+
+class _Pipe(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def outlast_reader() -> None:
+    """Go on, to store or draw, if the reader of the answer leaves early, as `head` does."""
+    out = sys.__stdout__
+    if out and out is sys.stdout and not out.isatty():
+        out.flush()
+        pipe = io.BufferedWriter(_Pipe(out.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, out.encoding, out.errors)
 
 
 def emit(rows: Sequence[Row], form: Format, columns: Sequence[str] | None = None) -> None:

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands.options import FormatOption, Uri
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.options import FormatOption, Timeout, Uri
 from dendrograph.commands.output import Format, emit
-from dendrograph.commands.storing import opened
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note, task
 
@@ -23,9 +23,6 @@ Parameters = Annotated[
         metavar="NAME=VALUE",
         help='A parameter. VALUE is JSON, as in 3, null, ["a","b"] or "7", or else plain text.',
     ),
-]
-Timeout = Annotated[
-    float, Option("--timeout", metavar="SECONDS", min=0, help="The time limit; 0 for none.")
 ]
 
 
@@ -44,7 +41,7 @@ def cypher(
     form: FormatOption = Format.table,
 ) -> None:
     """Run your own Cypher, read-only unless you give --write."""
-    text, values = _text(query, file), parsed_parameters(parameters or [])
+    text, values = _text(query, file), _values(parameters or [])
     with opened(uri) as graph, task("Running the query"):
         answer = graph.cypher_answer(text, values, write, timeout)
     if answer.columns or form is Format.json:
@@ -54,7 +51,7 @@ def cypher(
         note(f"{', '.join(changes) or 'Nothing changed'}.")
 
 
-def parsed_parameters(pairs: list[str]) -> dict[str, Any]:
+def _values(pairs: list[str]) -> dict[str, Any]:
     values = {}
     for pair in pairs:
         name, equals, text = pair.partition("=")

@@ -7,10 +7,9 @@ from typer import Argument, Option
 
 from dendrograph.api.recipes import recipes
 from dendrograph.commands.choosing import WhereOption, Within, conditions
-from dendrograph.commands.options import FormatOption, Uri
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.options import FormatOption, Timeout, Uri
 from dendrograph.commands.output import Format, emit, print_table, say
-from dendrograph.commands.query import Timeout
-from dendrograph.commands.storing import opened
 from dendrograph.engine.progress import task
 
 app = typer.Typer()

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands.options import Uri
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.options import SameItems, Uri
 from dendrograph.commands.plotting import Support
 from dendrograph.engine.progress import note
 from dendrograph.loaders.outputs import PAGES, writable
@@ -22,16 +23,13 @@ def report(
     ],
     out: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="Where to write.")],
     support: Support = "f_s",
-    same_items: Annotated[
-        bool, Option("--same-items", help="Take equal row numbers for the same item.")
-    ] = False,
+    same_items: SameItems = False,
     uri: Uri = None,
 ) -> None:
     """Write the findings, pictures, clusters and methods as one page that needs no network."""
     writable(out, PAGES)
-    from dendrograph.api.graph import connect
     from dendrograph.api.report import write_report
 
-    with connect(uri) as graph:
+    with opened(uri) as graph:
         write_report(names, out, graph=graph, support=support, same_items=same_items)
     note(f"Wrote {out}.")

@@ -1,20 +1,24 @@
 """`representatives`: groups that hold under ties, and one item for each."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from dendrograph.commands import options, plotting
-from dendrograph.commands.clustering_options import File, with_clustering_options
+import dendrograph
+from dendrograph.commands.clustering_options import Clustering, File
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption
 from dendrograph.commands.output import Format, emit, print_table, records, say
+from dendrograph.commands.plotting import Picture
 
 app = typer.Typer()
 
 
 @app.command()
-@with_clustering_options
+@with_groups
 def representatives(
     file: File,
+    *,
     min_frequency: Annotated[
         float, typer.Option(metavar="F", help="The least f_s of a group; above 0.5.")
     ] = 1.0,
@@ -28,26 +32,20 @@ def representatives(
             metavar="medoid|centroid", help="Take the medoid, or the item nearest the mean."
         ),
     ] = "medoid",
-    seed: options.Seed = 0,
-    plot: options.Plot = None,
-    form: options.FormatOption = Format.table,
-    *,
-    clustering: dict[str, Any],
+    clustering: Clustering,
+    picture: Picture,
+    form: FormatOption = Format.table,
 ) -> None:
     """Find groups that hold under ties, and one item for each."""
-    plotting.check(plot)
-    from dendrograph.api.representatives import representatives as choose
-
-    found = choose(
+    found = dendrograph.representatives(
         file,
         height=height,
         groups=groups,
         min_frequency=min_frequency,
         centre=centre,
-        seed=seed,
-        **clustering,
+        **vars(clustering),
     )
-    plotting.draw(found, plot)
+    picture.draw(found)
     if form is not Format.table:
         emit(records(found), form)
         return

@@ -1,27 +1,20 @@
 """The `stability` command."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
-from dendrograph.commands import plotting
-from dendrograph.commands.clustering_options import File, Weighting, with_clustering_options
-from dendrograph.commands.options import (
-    FormatOption,
-    Name,
-    NoStore,
-    Plot,
-    Replace,
-    Scheduler,
-    Seed,
-    Study,
-    Uri,
-)
+import dendrograph
+from dendrograph.commands.clustering_options import Clustering, File, Weighting
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Scheduler
 from dendrograph.commands.output import Format, emit, print_json, print_table, say
-from dendrograph.commands.storing import store, stored_name
+from dendrograph.commands.plotting import SupportPicture
+from dendrograph.commands.storing import Storing
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 from dendrograph.loaders.stability.options import StabilityOptions
@@ -42,38 +35,46 @@ def _count(text: str) -> Any:
     return Option(metavar="N", help=text, show_default=False)
 
 
-@app.command()
-@with_clustering_options
-def stability(
-    file: File,
+@dataclass(frozen=True)
+class Schemes:
+    """What to repeat, under the names that `dendrograph.stability` takes."""
+
     bootstrap: Annotated[
         int, _count("Draw the columns with replacement N times; 1000 if no scheme is named.")
-    ] = 0,
-    jackknife: Annotated[int, _count("Keep a random share of the columns N times.")] = 0,
+    ] = 0
+    jackknife: Annotated[int, _count("Keep a random share of the columns N times.")] = 0
     noise: Annotated[
         str | None,
         Option(metavar="SIZE", help="Add normal noise of this standard deviation: 0.05, or 5%."),
-    ] = None,
-    metrics: Annotated[str | None, Option(metavar="A,B", help="Try each of these metrics.")] = None,
-    linkages: Annotated[
-        str | None, Option(metavar="A,B", help="Try each of these linkages.")
-    ] = None,
+    ] = None
+    metrics: Annotated[str | None, Option(metavar="A,B", help="Try each of these metrics.")] = None
+    linkages: Annotated[str | None, Option(metavar="A,B", help="Try each of these linkages.")] = (
+        None
+    )
     multiscale: Annotated[
         int, _count("Give approximately unbiased p-values, from N bootstraps at each of 10 scales.")
-    ] = 0,
-    subsample: Annotated[int, _count("Cluster a random share of the items N times.")] = 0,
+    ] = 0
+    subsample: Annotated[int, _count("Cluster a random share of the items N times.")] = 0
     replicates: Annotated[
         int, Option(metavar="N", help="Replicates of --noise, and of each metric and linkage.")
-    ] = StabilityOptions.replicates,
+    ] = StabilityOptions.replicates
     jackknife_share: Annotated[
         float, Option(help="The share of the columns that a jackknife keeps.")
-    ] = StabilityOptions.jackknife_share,
-    subsample_share: Annotated[
-        float, Option(help="The share of the items in a subsample.")
-    ] = StabilityOptions.subsample_share,
+    ] = StabilityOptions.jackknife_share
+    subsample_share: Annotated[float, Option(help="The share of the items in a subsample.")] = (
+        StabilityOptions.subsample_share
+    )
     groups: Annotated[
         int | None, Option(metavar="K", help="Also cut each subsample into K groups.")
-    ] = None,
+    ] = None
+
+
+@app.command()
+@with_groups
+def stability(
+    file: File,
+    *,
+    schemes: Schemes,
     consensus_matrix: Annotated[
         Path | None,
         Option(
@@ -81,60 +82,27 @@ def stability(
         ),
     ] = None,
     weighting: Weighting = "distinct",
-    seed: Seed = 0,
+    clustering: Clustering,
+    picture: SupportPicture,
+    storing: Storing,
     scheduler: Scheduler = None,
-    plot: Plot = None,
-    support: plotting.Support = "f_s",
-    rows: plotting.Rows = None,
-    name: Name = None,
-    study: Study = "default",
-    no_store: NoStore = False,
-    replace: Replace = False,
-    uri: Uri = None,
     form: FormatOption = Format.table,
-    *,
-    clustering: dict[str, Any],
 ) -> None:
     """See which clusters survive resampling, noise and the choice of method."""
-    plotting.check(plot)
-    from dendrograph.api import stability as api
-
-    if consensus_matrix and not groups:
+    if consensus_matrix and not schemes.groups:
         raise InputError("--consensus-matrix needs --subsample N and --groups K.")
     if consensus_matrix and not consensus_matrix.parent.is_dir():
         raise InputError(f"There is no folder {consensus_matrix.parent}. Make it first.")
-    result = api.stability(
-        file,
-        bootstrap=bootstrap,
-        jackknife=jackknife,
-        noise=noise,
-        metrics=metrics,
-        linkages=linkages,
-        multiscale=multiscale,
-        subsample=subsample,
-        replicates=replicates,
-        jackknife_share=jackknife_share,
-        subsample_share=subsample_share,
-        groups=groups,
-        weighting=weighting,
-        seed=seed,
-        scheduler=scheduler,
-        **clustering,
+    result = dendrograph.stability(
+        file, weighting=weighting, scheduler=scheduler, **vars(schemes), **vars(clustering)
     )
-    parts = result._stored_as(name)
-    shown = [
-        (asked or each.name) if no_store else stored_name(each, asked, study, replace, uri)
-        for each, asked in parts
-    ]
-    _print(result, dict(zip(result.collections, shown, strict=True)), form)
+    _print(result, dict(zip(result.collections, storing.names(result), strict=True)), form)
     for message in result.notes:
         note(message)
-    if consensus_matrix and groups:
-        _write_matrix(result, groups, consensus_matrix)
-    plotting.draw(result, plot, support, rows)
-    if not no_store:
-        for each, asked in parts:
-            store(each, asked, study, replace, uri)
+    if consensus_matrix and schemes.groups:
+        _write_matrix(result, schemes.groups, consensus_matrix)
+    picture.draw(result)
+    storing.store(result)
 
 
 def _print(result: "Stability", names: dict[str, str], form: Format) -> None:

@@ -5,9 +5,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from dendrograph.commands import plotting
-from dendrograph.commands.options import FormatOption, Plot, Uri
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Uri
 from dendrograph.commands.output import (
+    AT_RANDOM,
     SHOWN_ROWS,
     Format,
     brief,
@@ -16,17 +18,13 @@ from dendrograph.commands.output import (
     print_table,
     say,
 )
-from dendrograph.commands.storing import opened
+from dendrograph.commands.plotting import SupportPicture
 from dendrograph.engine.counts import described_count, parse_count
 from dendrograph.engine.progress import note
 
 app = typer.Typer()
 
 Collection = Annotated[str, Argument(metavar="NAME", help="A stored collection.")]
-AT_RANDOM = (
-    "each value is over runs that break ties at random, and is not the frequency among distinct "
-    "dendrograms."
-)
 _TIED_MEMBERS = 2
 _TIED_CLUSTERS = 4
 
@@ -46,20 +44,19 @@ def list_(uri: Uri = None, form: FormatOption = Format.table) -> None:
 
 
 @app.command()
+@with_groups
 def show(
     name: Collection,
-    plot: Plot = None,
-    support: plotting.Support = "f_s",
-    drawn_rows: plotting.Rows = None,
+    *,
+    picture: SupportPicture,
     uri: Uri = None,
     form: FormatOption = Format.table,
 ) -> None:
     """Show how a collection was made, what it holds, and the ties that make clusters uncertain."""
-    plotting.check(plot)
     with opened(uri) as graph:
         about = graph.show(name, _TIED_MEMBERS if form is Format.table else None)
-        if plot:
-            plotting.draw(graph.load(name), plot, support, drawn_rows)
+        if picture.plot:
+            picture.draw(graph.load(name))
     if form is Format.json:
         print_json(about)
     elif form is Format.tsv:
@@ -70,25 +67,24 @@ def show(
 
 
 @app.command()
+@with_groups
 def clusters(
     name: Collection,
+    *,
     contrasts: Annotated[
         bool, Option("--contrasts", help="Score each distinct subtree with all four contrasts.")
     ] = False,
     most: Annotated[
         int | None, Option("--top", metavar="N", min=1, help="Only the N commonest.")
     ] = None,
-    plot: Plot = None,
-    support: plotting.Support = "f_s",
-    drawn_rows: plotting.Rows = None,
+    picture: SupportPicture,
     uri: Uri = None,
     form: FormatOption = Format.table,
 ) -> None:
     """List a collection's clusters by frequency."""
-    plotting.check(plot)
     with opened(uri) as graph:
-        if plot:
-            plotting.draw(graph.load(name), plot, support, drawn_rows)
+        if picture.plot:
+            picture.draw(graph.load(name))
         if form is not Format.table:
             emit(graph.cluster_rows(name, contrasts, most), form)
             return
@@ -97,7 +93,10 @@ def clusters(
         rows = graph.cluster_rows(name, contrasts, most or SHOWN_ROWS, uncertain=uncertain)
     say(f"{about['name']}: {_certainty(about)}")
     if uncertain:
-        say(f"The commonest {'subtrees' if contrasts else 'clusters'} that some dendrograms lack:")
+        lack = "lack" if about["exact"] else "may lack"
+        say(
+            f"The commonest {'subtrees' if contrasts else 'clusters'} that some dendrograms {lack}:"
+        )
     hidden = ("members", "exact") if contrasts else ("certain",)
     print_table([{k: v for k, v in row.items() if k not in hidden} for row in rows], most=len(rows))
     say("--format tsv or json gives them all.")
@@ -126,9 +125,11 @@ def _stored(about: dict[str, Any]) -> str:
 
 
 def _certainty(about: dict[str, Any]) -> str:
-    text = f"{about['certain']:,} of {about['clusters']:,} clusters are certain."
-    if not about["exact"]:
-        text += " The other frequencies are estimates."
+    text = f"{about['certain']:,} of {about['clusters']:,} clusters are "
+    if about["exact"]:
+        text += "certain."
+    else:
+        text += "known to be certain. The other frequencies are estimates."
     if about["kind"] == "random_ties":
         text += f" Here {AT_RANDOM}"
     if about["floor"]:

@@ -4,9 +4,12 @@ from typing import Annotated, Any
 
 import typer
 
-from dendrograph.commands import options, plotting
-from dendrograph.commands.clustering_options import File, with_clustering_options
+import dendrograph
+from dendrograph.commands.clustering_options import Clustering, File
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Scheduler
 from dendrograph.commands.output import Format, emit, print_json, print_table, records, say
+from dendrograph.commands.plotting import Picture
 from dendrograph.engine.counts import brief_count, count_text
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
@@ -18,39 +21,30 @@ _COUNTS = ("least", "median", "most", "dendrograms")
 
 
 @app.command()
-@with_clustering_options
+@with_groups
 def survey(
     file: File,
+    *,
     shares: Annotated[
         str, typer.Option(metavar="A,B", help="The shares of the items to draw.")
     ] = "0.05,0.1,0.15,0.2",
     repeats: Annotated[int, typer.Option(metavar="N", help="How often to draw each share.")] = 100,
-    seed: options.Seed = 0,
-    plot: options.Plot = None,
-    form: options.FormatOption = Format.table,
-    scheduler: options.Scheduler = None,
-    *,
-    clustering: dict[str, Any],
+    clustering: Clustering,
+    picture: Picture,
+    scheduler: Scheduler = None,
+    form: FormatOption = Format.table,
 ) -> None:
     """Count the tied dendrograms of random subsets of the items."""
-    plotting.check(plot)
-    from dendrograph.api.survey import survey as run_survey
-
     try:
         drawn = [float(share) for share in shares.split(",")]
     except ValueError:
         raise InputError(f"--shares takes numbers such as 0.05,0.1, not {shares!r}.") from None
-    found = run_survey(
-        file,
-        shares=drawn,
-        repeats=repeats,
-        seed=seed,
-        scheduler=scheduler,
-        **clustering,
+    found = dendrograph.survey(
+        file, shares=drawn, repeats=repeats, scheduler=scheduler, **vars(clustering)
     )
     for text in found.notes:
         note(text)
-    plotting.draw(found, plot)
+    picture.draw(found)
     if form is Format.table:
         _print_summary(records(found.summary))
         return

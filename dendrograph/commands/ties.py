@@ -1,14 +1,17 @@
 """`ties`: every tied dendrogram of a table or matrix."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from dendrograph.commands import options, plotting, storing
-from dendrograph.commands.clustering_options import File, Weighting, with_clustering_options
+import dendrograph
+from dendrograph.commands.clustering_options import Clustering, File, Weighting
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Scheduler
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
+from dendrograph.commands.plotting import SupportPicture
+from dendrograph.commands.storing import Storing
 from dendrograph.engine.counts import described_count
-from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
 
 if TYPE_CHECKING:
@@ -18,61 +21,41 @@ app = typer.Typer()
 
 
 @app.command()
-@with_clustering_options
+@with_groups
 def ties(
     file: File,
+    *,
     weighting: Weighting = "distinct",
-    seed: options.Seed = 0,
     newick: Annotated[
         str | None, typer.Option(metavar="OUT", help="Write every dendrogram to this file.")
     ] = None,
-    plot: options.Plot = None,
-    support: plotting.Support = "f_s",
-    rows: plotting.Rows = None,
-    form: options.FormatOption = Format.table,
-    name: options.Name = None,
-    study: options.Study = "default",
-    replace: options.Replace = False,
-    no_store: options.NoStore = False,
-    store_all: Annotated[
-        bool, typer.Option("--store-all", help="Store every dendrogram, however many there are.")
-    ] = False,
-    uri: options.Uri = None,
-    scheduler: options.Scheduler = None,
-    *,
-    clustering: dict[str, Any],
+    clustering: Clustering,
+    picture: SupportPicture,
+    storing: Storing,
+    scheduler: Scheduler = None,
+    form: FormatOption = Format.table,
 ) -> None:
     """Count every tied dendrogram of a table, and how often each cluster occurs."""
-    plotting.check(plot)
-    from dendrograph.api.ties import ties as find_ties
-
-    if store_all and no_store:
-        raise InputError("Give only one of --store-all and --no-store.")
-    result = find_ties(
-        file,
-        weighting=weighting,
-        seed=seed,
-        scheduler=scheduler,
-        **clustering,
-    )
-    where = name, study, replace, uri, store_all
-    stored_as = name or result.name
-    if not no_store and (name or uri or store_all or form is Format.json):
-        stored_as = storing.stored_name(result, *where)
-    elif not no_store:  # Nothing can clash, so the answer need not wait for the server.
-        storing.outlast_reader()
+    result = dendrograph.ties(file, weighting=weighting, scheduler=scheduler, **vars(clustering))
+    name = result.name
+    # Unless it shows the name, or storing may be refused, the answer need not wait for the server.
+    if form is Format.json or storing.name or storing.uri or storing.store_all:
+        [name] = storing.names(result)
     if newick:
         result.export(newick, "newick")
     if newick != "-":
-        _print(result, form, stored_as, not no_store, store_all)
-    plotting.draw(result, plot, support, rows)
-    if not no_store:
-        storing.store(result, *where)
+        _print(result, form, name, storing)
+    for text in result.notes:
+        note(text)
+    picture.draw(result)
+    storing.store(result)
 
 
-def _print(result: "Result", form: Format, name: str, stores: bool, store_all: bool) -> None:
+def _print(result: "Result", form: Format, name: str, storing: Storing) -> None:
     if form is Format.json:
-        stored = stores and (result.count if store_all else result.run.collection.roots.size)
+        stored = not storing.no_store and (
+            result.count if storing.store_all else result.run.collection.roots.size
+        )
         print_json(
             result.summary()
             | {"name": name, "kind": result.run.kind, "stored": int(stored)}
@@ -83,8 +66,6 @@ def _print(result: "Result", form: Format, name: str, stores: bool, store_all: b
         emit(result.cluster_rows(), form)
     else:
         _print_for_people(result)
-    for text in result.notes:
-        note(text)
 
 
 def _print_for_people(result: "Result") -> None:

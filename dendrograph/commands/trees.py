@@ -1,5 +1,6 @@
 """The `import` and `export` commands."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -7,19 +8,13 @@ import typer
 from typer import Argument, Option
 
 import dendrograph
-from dendrograph.commands import plotting
-from dendrograph.commands.options import (
-    FormatOption,
-    Name,
-    NoStore,
-    Plot,
-    Replace,
-    Seed,
-    Study,
-    Uri,
-)
+from dendrograph.commands.clustering_options import Prefix
+from dendrograph.commands.connecting import opened
+from dendrograph.commands.groups import with_groups
+from dendrograph.commands.options import FormatOption, Seed, Uri
 from dendrograph.commands.output import SHOWN_ROWS, Format, emit, print_json, print_table, say
-from dendrograph.commands.storing import opened, store, stored_name
+from dendrograph.commands.plotting import SupportPicture
+from dendrograph.commands.storing import Storing
 from dendrograph.engine.progress import note
 
 if TYPE_CHECKING:
@@ -27,28 +22,32 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-BurnIn = Annotated[
-    float,
-    Option(
-        "--burn-in",
-        metavar="N",
-        help="Leave out the first trees of each file: a count, or a share below 1.",
-    ),
-]
-Rooted = Annotated[
-    bool | None,
-    Option(
-        "--rooted/--unrooted",
-        help="Whether the roots mean something. By default they do, unless a tree is marked [&U] "
-        "or every tree splits three ways at the top.",
-    ),
-]
-Outgroup = Annotated[
-    str | None, Option("--outgroup", metavar="LABEL", help="Root every tree at this item.")
-]
+
+@dataclass(frozen=True)
+class TreeReading:
+    """How to read tree files, under the names that `dendrograph.import_trees` takes."""
+
+    burn_in: Annotated[
+        float,
+        Option(
+            metavar="N", help="Leave out the first trees of each file: a count, or a share below 1."
+        ),
+    ] = 0
+    rooted: Annotated[
+        bool | None,
+        Option(
+            "--rooted/--unrooted",
+            help="Whether the roots mean something. By default they do, unless a tree is marked "
+            "[&U] or every tree splits three ways at the top.",
+        ),
+    ] = None
+    outgroup: Annotated[
+        str | None, Option(metavar="LABEL", help="Root every tree at this item.")
+    ] = None
 
 
 @app.command("import")
+@with_groups
 def import_(
     files: Annotated[
         list[str],
@@ -57,48 +56,32 @@ def import_(
             help="Newick, NEXUS or SciPy linkage files, gzipped or not; - is standard input.",
         ),
     ],
-    burn_in: BurnIn = 0,
-    rooted: Rooted = None,
-    outgroup: Outgroup = None,
+    *,
+    reading: TreeReading,
     common_items: Annotated[
         bool, Option("--common-items", help="Prune every tree to the items that all have.")
     ] = False,
-    prefix: Annotated[
-        str, Option(help="Put this before every label, to keep the items apart.")
-    ] = "",
+    prefix: Prefix = "",
     labels: Annotated[
         Path | None,
         Option(metavar="FILE", help="For linkage matrices: each observation's label, one a line."),
     ] = None,
-    plot: Plot = None,
-    support: plotting.Support = "f_s",
-    rows: plotting.Rows = None,
-    name: Name = None,
-    study: Study = "default",
-    no_store: NoStore = False,
-    replace: Replace = False,
-    store_all: Annotated[
-        bool, Option("--store-all", help="Store every tree, even past the storage budget.")
-    ] = False,
     seed: Seed = 0,
-    uri: Uri = None,
+    picture: SupportPicture,
+    storing: Storing,
     form: FormatOption = Format.table,
 ) -> None:
     """Read tree files as one collection, and give the frequency of each cluster."""
-    plotting.check(plot)
     result = dendrograph.import_trees(
         files,
-        burn_in=burn_in,
-        rooted=rooted,
-        outgroup=outgroup,
         common_items=common_items,
         prefix=prefix,
         labels=labels,
-        instances=not no_store or plot is not None,
+        instances=not storing.no_store or picture.plot is not None,
         seed=seed,
+        **vars(reading),
     )
-    where = (name, study, replace, uri, store_all)
-    shown = (name or result.name) if no_store else stored_name(result, *where)
+    [shown] = storing.names(result)
     for message in result.notes:
         note(message)
     if form is Format.json:
@@ -109,9 +92,8 @@ def import_(
         emit(_frequencies(result), form)
     else:
         _describe(result, shown)
-    plotting.draw(result, plot, support, rows)
-    if not no_store:
-        store(result, *where)
+    picture.draw(result)
+    storing.store(result)
 
 
 @app.command()
@@ -181,6 +163,5 @@ def _describe(result: "Result", name: str) -> None:
     say(f"{held - len(uncertain):,} of {held:,} {what} are in every tree.")
     if len(uncertain):
         say()
-        print_table(cluster_rows(uncertain, SHOWN_ROWS), ["f_s", "size", "members"])
-    if len(uncertain) > SHOWN_ROWS:
-        say(f"... and {len(uncertain) - SHOWN_ROWS:,} rarer; --format tsv or json gives them all.")
+        shown = cluster_rows(uncertain, SHOWN_ROWS)
+        print_table(shown, ["f_s", "size", "members"], total=len(uncertain))

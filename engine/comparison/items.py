@@ -1,13 +1,13 @@
 """The items that several collections have in common."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
-from dendrograph.engine.naming import listed, spelling, unknown_items
-from dendrograph.engine.query import Query, quoted
+from dendrograph.engine.naming import listed, refuse_unknown, spelling
+from dendrograph.engine.query import quoted
 
 _SHORTEST_CUT = 10  # PHYLIP's width. A shorter label that begins another is likely by chance.
 
@@ -75,23 +75,6 @@ def cut_short(common: Common) -> dict[str, str]:
     return found
 
 
-def pruned_query(query: Query, names: Mapping[str, str]) -> Query | None:
-    """Return a cluster with only the labels in `names`, renamed; None if under two are left."""
-    kept = [label for label in query.labels if label in names]
-    if len(kept) < 2:
-        return None
-    place = {label: number for number, label in enumerate(kept)}
-    nodes = [[place[label]] if label in place else [] for label in query.labels]
-    parts: list[tuple[int, ...]] = []
-    for part in query.parts:
-        children = [node for child in part for node in nodes[child]]
-        if len(children) > 1:
-            parts.append(tuple(children))
-            children = [len(kept) + len(parts) - 1]
-        nodes.append(children)
-    return Query(tuple(names[label] for label in kept), ((0, 1),) if len(kept) == 2 else (*parts,))
-
-
 def pruned_classes(same_as: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
     """Return a run's `same_as` with only the items in `names`, renamed."""
     firsts: dict[str, str] = {}
@@ -115,8 +98,7 @@ def _keyed(
 
     read_as = {key_of(old): key_of(new) for old, new in same.items()}
     if same:
-        known = set().union(*items.values())
-        _refuse_unknown([*same, *same.values()], known)
+        refuse_unknown([*same, *same.values()], set().union(*items.values()))
     keyed: dict[str, dict[str, str]] = {name: {} for name in items}
     for name, labels in items.items():
         for label in labels:
@@ -128,9 +110,3 @@ def _keyed(
                     "tells apart. Leave that pair out."
                 )
     return keyed
-
-
-def _refuse_unknown(labels: Iterable[str], known: set[str]) -> None:
-    spellings = set(map(spelling, known))
-    if unknown := [label for label in labels if spelling(label) not in spellings]:
-        raise unknown_items(unknown, known)

@@ -122,14 +122,14 @@ class Summary:
             for a, b in combinations(range(count), 2)
         ]
 
-    def chosen(self, status: str | None) -> Bools:
+    def _chosen(self, status: str | None) -> Bools:
         """Tell which clusters have a status, or are `conflicting`."""
         if status is None:
             return np.ones(len(self.table), np.bool_)
         return self.table.conflicting if status == "conflicting" else self.table.status == status
 
     def cluster_rows(self, status: str | None = None, most: int | None = None) -> list[Row]:
-        return [self._cluster_row(row) for row in np.flatnonzero(self.chosen(status))[:most]]
+        return [self._cluster_row(row) for row in np.flatnonzero(self._chosen(status))[:most]]
 
     def _cluster_row(self, row: int) -> Row:
         table, names = self.table, self.names

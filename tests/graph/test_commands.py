@@ -87,6 +87,8 @@ def test_cypher_gives_nodes_and_paths_as_plain_data(stored, command):
         (("frequency",), "Name a cluster"),
         (("frequency", "a,b", "--in", "twoo"), "Did you mean 'two'"),
         (("show", "three"), "There is no collection 'three'"),
+        (("show", "\udcff"), "not UTF-8"),
+        (("import", "t.nwk", "--store-all", "--no-store"), "only one of"),
         (("cypher", "MATCH (n RETURN n"), "Invalid input"),
         (("cypher", "RETURN $x"), "--param"),
         (("cypher", "RETURN $x", "-p", "x=[a]"), "not JSON"),
@@ -101,6 +103,14 @@ def test_cypher_gives_nodes_and_paths_as_plain_data(stored, command):
 def test_bad_input_gets_one_message(stored, command, arguments, message):
     code, out, err = command(*arguments)
     assert (code, out, err.count("Error:")) == (2, "", 1) and message in err
+
+
+def test_storing_names_each_collection_and_tells_a_repeat(graph, command, tmp_path):
+    (tmp_path / "t.csv").write_text("id,x,y\na,0,1\nb,1,0\nc,9,8\nd,7,9\n")
+    line = ("stability", tmp_path / "t.csv", "--bootstrap", 5, "--noise", 0.1, "--name", "run")
+    assert command(*line, "--store-all").err.endswith("Stored as run.\nStored as run-noise.\n")
+    assert command(*line).err.count("already stored") == 2
+    assert "dendrograms may lack" in command("clusters", "run").out
 
 
 def test_short_commands_load_no_heavy_library(stored):

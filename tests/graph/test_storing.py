@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dendrograph import DatabaseError, InputError, import_trees
+from dendrograph import DatabaseError, InputError, families, import_trees, stability
 from dendrograph.api.result import Result
-from dendrograph.cypher.store import budget, writer
+from dendrograph.cypher.store import adding, budget, writer
+from dendrograph.cypher.store.adding import add
+from dendrograph.cypher.store.request import Request
 from dendrograph.engine.core.run import Tie
 from dendrograph.engine.identity import cluster_id
 from tests.definitions import leaves, parts, tree, trees_of
@@ -13,6 +15,7 @@ from tests.graph.runs import census, random_trees, result_of, value
 
 FIRST = ["(((a,b),c),d)", "((a,b),(c,d))"]
 SECOND = ["(((a,b),c),e)", "(((a,c),b),e)"]
+LENGTHS = "((a:1,b:1):2,c:3); ((a:2,b:2):1,c:3);"
 
 
 def assert_same_run(loaded, run):
@@ -169,31 +172,80 @@ def test_past_the_budget_a_marked_sample_is_stored_with_exact_f_s(graph, monkeyp
 
 def test_a_failure_on_the_way_stores_nothing_and_keeps_what_it_would_replace(graph):
     graph.add(result_of(FIRST))
-    before, failing = census(graph), result_of(SECOND)
+    before = census(graph)
 
     def write_extras(pending):
         assert graph.show("trees")["items"] == 4 and len(graph.collection_rows()) == 1
         raise InputError("No.")
 
-    failing.write_extras = write_extras
+    sound = Request(result_of(SECOND).run, None, "default", replace=True, store_all=False)
     with pytest.raises(InputError, match="No"):
-        graph.add(failing, replace=True)
+        add(graph.database, [sound, replace(sound, name="failing", write_extras=write_extras)])
     assert census(graph) == before
 
 
 def test_a_writer_that_lost_its_lock_does_not_publish(graph):
-    result = result_of(FIRST)
-
     def write_extras(pending):
         held = "SHOW TRANSACTIONS YIELD transactionId, activeLockCount WHERE activeLockCount > 0"
         ids = graph.cypher(held).transactionId
         graph.cypher("TERMINATE TRANSACTIONS $ids", {"ids": list(ids)}, write=True)
 
-    result.write_extras = write_extras
     with pytest.raises(DatabaseError):
-        graph.add(result)
+        add(graph.database, [Request(result_of(FIRST).run, None, "s", False, False, write_extras)])
     assert graph.collection_rows() == []
     assert graph.check() == [] and census(graph) == {}
+
+
+def test_the_collections_of_one_result_are_stored_and_replaced_together(graph, monkeypatch):
+    table = [[0, 0, 1], [0, 1, 0], [9, 9, 8], [9, 7, 9]]
+    graph.add(stability(table, bootstrap=5, noise=0.1, replicates=5), "run", "old")
+    before, written = census(graph), []
+    newer = stability(table, bootstrap=6, noise=0.1, replicates=6)
+
+    def interrupted_in_the_second(pending, run):
+        written.append(run)
+        if len(written) == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(adding, "write_ties", interrupted_in_the_second)
+        graph.add(newer, "run", "new", replace=True)
+    assert graph.check() == [] and census(graph) == before
+    graph.add(newer, "run", "new", replace=True)
+    assert [graph.show(name)["total"] for name in ("run", "run-noise")] == [6, 6]
+    assert value(graph, "MATCH (s:Study) RETURN collect(s.name)") == ["new"]
+    assert graph.check() == []
+
+
+def test_a_repeat_adds_the_branch_lengths_that_the_first_left_out(graph):
+    for instances, kept in ((False, 0), (True, 2), (False, 2)):
+        assert (
+            graph.show(graph.add(import_trees(LENGTHS, instances=instances)))["instances"] == kept
+        )
+    assert len(graph.collection_rows()) == 1
+
+
+def test_families_load_under_any_form_of_their_name_and_without_their_analysis(graph):
+    found = families(import_trees(LENGTHS), tau=2)
+    graph.add(found, "\u00e9")
+    graph.add(found, "other")
+    assert graph.load("e\u0301").family_rows() == found.family_rows()
+    bare = graph.compare("\u00e9", "other").result("other")
+    assert type(graph.load(graph.add(bare, "bare"))) is Result
+
+
+def test_families_of_a_sample_are_not_stored_beside_all_the_dendrograms(graph):
+    found = families(import_trees(LENGTHS), tau=2)
+    found.run = replace(found.run, dendrograms=9)
+    with pytest.raises(InputError, match="Leave --store-all out"):
+        graph.add(found, store_all=True)
+
+
+def test_a_run_that_a_comparison_unrooted_is_no_repeat(graph):
+    graph.add(import_trees("((a,b),(c,d));"), "rooted")
+    graph.add(import_trees("((a,c),(b,d));", rooted=False), "unrooted")
+    name = graph.add(graph.compare("rooted", "unrooted").result("rooted"))
+    assert (graph.show("rooted")["rooted"], graph.show(name)["rooted"]) == (True, False)
 
 
 def test_a_users_own_nodes_outlive_a_collection(graph):
