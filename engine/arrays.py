@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the engine passes around."""
+"""Names for the kinds of array that the engine passes around, and their layout."""
 
 from typing import Any
 
@@ -10,3 +10,10 @@ Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]
+
+
+def starts(widths: Ints) -> Ints:
+    """Return where each of some runs starts when they are laid end to end, and then the end."""
+    start = np.zeros(widths.size + 1, np.int64)
+    widths.cumsum(out=start[1:])
+    return start

@@ -12,6 +12,8 @@ from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.identity import item_key, key_id
 
 MAJORITY = 0.5 + 1e-12  # Summed weights can round one half upwards.
+# Each byte reversed and inverted, so that a set with an earlier item sorts first.
+_BY_ITEMS = bytes(255 - int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def item_bits(items: Iterable[int], width: int) -> Bits:
@@ -23,7 +25,7 @@ def item_bits(items: Iterable[int], width: int) -> Bits:
 
 def bit_items(bits: Bits) -> Ints:
     """Return the item numbers in one row of a bit matrix."""
-    return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little"))
+    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_).nonzero()[0]
 
 
 def sides_without(bits: Bits, item: int, width: int) -> Bits:
@@ -114,7 +116,9 @@ class ClusterTable:
     @cached_property
     def ranking(self) -> Ints:
         """The rows in the order of `ranked`."""
-        members = _as_text(~_FIRST_ITEM_HIGHEST[np.ascontiguousarray(self.bits).view(np.uint8)])
+        members = np.frombuffer(
+            self.bits.tobytes().translate(_BY_ITEMS), f"S{8 * self.bits.shape[1]}"
+        )
         return np.lexsort((members, self.size, ~self.certain, -self.frequency))
 
 
@@ -128,6 +132,3 @@ def _hashed(bits: Bits) -> Ints:
 def _as_text(matrix: NDArray[Any]) -> NDArray[np.bytes_]:
     """View each row as one string of bytes, which numpy can sort and compare."""
     return np.ascontiguousarray(matrix).view(f"S{matrix.shape[1] * matrix.itemsize}").ravel()
-
-
-_FIRST_ITEM_HIGHEST = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrograph.engine.arrays import Ints
 from dendrograph.engine.compiled import hot_step, kernel, step, wide
+from dendrograph.engine.arrays import Ints, starts
 
 
 class Dag(NamedTuple):
@@ -18,6 +18,13 @@ class Dag(NamedTuple):
     items: int
     start: Ints
     child: Ints
+
+    @classmethod
+    def of_parents(cls, parent: Ints, items: int) -> "Dag":
+        """Return the subtrees of a forest, under the same numbers. A root's parent is -1."""
+        widths = np.bincount(parent + 1)
+        child = parent.argsort(kind="stable")[widths[0] :]
+        return cls(items, starts(widths[items + 1 :]), child.astype(np.int32))
 
 
 class SubtreeTable(NamedTuple):

@@ -38,9 +38,9 @@ def pooling_weights(log_counts: Floats) -> Floats:
     Otherwise one lucky repeat would decide everything. Intervals cover both weightings.
     """
     power = 1.0
-    while effective(repeat_weights(log_counts, power)) < log_counts.size / 2:
+    while effective(weights := repeat_weights(log_counts, power)) < log_counts.size / 2:
         power *= 0.9
-    return repeat_weights(log_counts, power)
+    return weights
 
 
 def count_estimate(

@@ -1,10 +1,11 @@
 """The ties that a run meets, which are why its clusters are uncertain."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.arrays import Bits, Floats, Ints
 from dendrograph.engine.core.cluster_table import bit_items
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.core.dendrogram import Dendrogram
@@ -19,10 +20,9 @@ MAX_TIED = 100_000  # Clusters in all the ties together.
 def swept_ties(forest: TieForest, met: Lists) -> tuple[Tie, ...]:
     """Return the ties that a sweep met in the worlds that it kept."""
     start = met.start[: met.used[0] + 1].tolist()
-    clusters = forest.members.find(met.entry[: start[-1]])
-    distinct = np.unique(clusters[clusters >= 0])
-    items = dict(zip(distinct.tolist(), map(bit_items, forest.members.bits(distinct)), strict=True))
-    return _ties(met.value, [clusters[a:b] for a, b in pairwise(start)], items)
+    clusters = forest.members.find(met.entry[: start[-1]]).tolist()
+    tied = [clusters[a:b] for a, b in pairwise(start)]
+    return _ties(met.value, tied, len(forest.labels), forest.members.bits)
 
 
 def logged_ties(tree: Dendrogram, log: Ints) -> tuple[Tie, ...]:
@@ -37,20 +37,21 @@ def logged_ties(tree: Dendrogram, log: Ints) -> tuple[Tie, ...]:
     tied = np.split(ends[np.argsort(tie, kind="stable")], np.cumsum(np.bincount(tie))[:-1])
     tied = [members for members in tied if members.size > 2][:MAX_TIES]
     alone = collect([tree])
-    items = {
-        u: np.array([u]) if u < count else bit_items(alone.clusters.bits[alone.cluster[u - count]])
-        for members in tied
-        for u in (members % nodes).tolist()
-    }
     heights = tree.height[[members[0] // nodes for members in tied]]
-    return _ties(heights, [members % nodes for members in tied], items)
+    clusters = [(members % nodes).tolist() for members in tied]
+    return _ties(heights, clusters, count, lambda u: alone.clusters.bits[alone.cluster[u - count]])
 
 
-def _ties(heights: Floats, tied: list[Ints], items: dict[int, Ints]) -> tuple[Tie, ...]:
-    as_tuple = {cluster: tuple(members.tolist()) for cluster, members in items.items()}
+def _ties(
+    heights: Floats, tied: list[list[int]], items: int, bits_of: Callable[[Ints], Bits]
+) -> tuple[Tie, ...]:
+    """Spell out each tie's clusters, which are numbered from the items up; -1 voids a tie."""
+    merged = list({cluster for tie in tied for cluster in tie if cluster >= items})
+    rows = zip(merged, bits_of(np.array(merged, np.int64)), strict=True)
+    members = {cluster: tuple(bit_items(row).tolist()) for cluster, row in rows}
     ties = {
-        Tie(float(height), tuple(sorted(as_tuple[cluster] for cluster in clusters.tolist())))
-        for height, clusters in zip(heights, tied, strict=False)
-        if clusters.min() >= 0
+        Tie(height, tuple(sorted([members.get(cluster, (cluster,)) for cluster in tie])))
+        for height, tie in zip(heights[: len(tied)].tolist(), tied, strict=True)
+        if -1 not in tie
     }
     return tuple(sorted(ties))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.arrays import Floats, Ints, starts
 from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.core.cluster_table import ClusterTable, bit_items
 from dendrograph.engine.errors import InputError
@@ -41,7 +41,7 @@ def height_for(nested: ClusterTable, groups: int) -> float:
         smallest[members] = row
     order = np.argsort(formed)
     heights = np.r_[-1.0, formed[order]]
-    counts = items - np.r_[0, np.cumsum(joins[order])]
+    counts = items - starts(joins[order])
     counts = counts[np.searchsorted(heights, heights + abs(heights) * TOLERANCE, "right") - 1]
     if groups not in counts:
         nearest = [*counts[counts < groups][:1].tolist(), *counts[counts > groups][-1:].tolist()]

@@ -33,8 +33,8 @@ def tally(forest: TieForest, core: Core) -> tuple[TieForest, ClusterTable]:
     if forest.exact:
         total, holding = exact_counts(circuit, forest.log_counts[0], np.maximum(clusters, 0))
         forest = replace(forest, count=total)
-        frequency = np.array([count / total for count in holding]) * (clusters >= 0) + in_cliques[0]
-        certain = np.array([count == total for count in holding]) & (clusters >= 0)
+        frequency = (holding / total).astype(np.float64) * (clusters >= 0) + in_cliques[0]
+        certain = (holding == total) & (clusters >= 0)
         low, high = none, none
     else:
         values = as_event + in_cliques

@@ -92,10 +92,8 @@ def preorder_newick(names: Sequence[str], above: Ints, lengths: Floats, form: st
 
 def drawing_order(tree: Dendrogram) -> tuple[Ints, Ints]:
     """Return the nodes in pre-order, children by their least item, and each parent's place."""
-    items = len(tree.labels)
-    start = np.r_[0, np.cumsum(np.bincount(tree.parent[:-1])[items:])]
-    child = np.argsort(tree.parent[:-1], kind="stable").astype(np.int32)
-    return preorder(_by_least_item(Dag(items, start, child)), tree.parent.size - 1)
+    dag = Dag.of_parents(tree.parent, len(tree.labels))
+    return preorder(_by_least_item(dag), tree.parent.size - 1)
 
 
 def _branches(lengths: Floats, form: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dendrograph.engine.arrays import Bools, Floats, Ints
+from dendrograph.engine.arrays import Bools, Floats, Ints, starts
 from dendrograph.engine.compiled import kernel
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.folds import sum_down, sum_up
@@ -100,7 +100,7 @@ def _gathered(
     used = sum_down(dag, held) > 0
     number = np.cumsum(used, dtype=np.int32) - 1
     width, kept = np.diff(dag.start), used[dag.items :]
-    start, child = np.r_[0, np.cumsum(width[kept])], number[dag.child[np.repeat(kept, width)]]
+    start, child = starts(width[kept]), number[dag.child[np.repeat(kept, width)]]
     return replace(
         like,
         dag=Dag(dag.items, start, child),

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 from os import PathLike
 from typing import Any
 
@@ -239,28 +240,31 @@ def _frame_cells(source: Any) -> Cells:
     named = not isinstance(frame.columns, pd.RangeIndex)
     if named and len(frame) == frame.shape[1] and set(frame.index) == set(frame.columns):
         numbered = False  # The integers are labels, as on both sides of a matrix.
-    header = [str(name).strip() * named for name in frame.columns]
-    series = [column for _, column in frame.items()]
-    if not numbered:
-        header.insert(0, str(frame.index.name or ""))
-        series.insert(0, frame.index.to_flat_index().to_series())
+    header = [str(name).strip() * named for name in frame.columns.tolist()]
+    kinds = [dtype.kind for dtype in frame.dtypes.tolist()]
+    index, first = frame.index.to_flat_index(), int(not numbered)
+    if first:
+        header, kinds = [str(frame.index.name or ""), *header], [index.dtype.kind, *kinds]
+
+    @cache
+    def written(k: int) -> list[str]:
+        column = index if k < first else frame.iloc[:, k - first]
+        cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+        return ["" if missing else str(cell).strip() for cell, missing in cells]
 
     def texts(columns: Sequence[int]) -> Texts:
-        picked = np.empty((len(frame), len(columns)), object)
-        for place, k in enumerate(columns):
-            picked[:, place] = [str(cell).strip() for cell in series[k].tolist()]
-            picked[series[k].isna().to_numpy(), place] = ""
-        return picked
+        return np.array([written(k) for k in columns], object).reshape(-1, len(frame)).T
 
-    values = np.empty((len(frame), len(series)))
+    values = np.empty((len(frame), len(kinds)))
     is_text = np.zeros(values.shape, np.bool_)
-    wordy = [k for k, column in enumerate(series) if column.dtype.kind not in "biuf"]
-    words = dict(zip(wordy, texts(wordy).T.tolist(), strict=True))
-    for k, column in enumerate(series):
-        if k in words:
-            values[:, k], is_text[:, k] = numbers(words[k])
-        else:
-            values[:, k] = column.to_numpy(np.float64, na_value=np.nan)
+    words = {k: written(k) for k, kind in enumerate(kinds) if kind not in "biuf"}
+    for k, column in words.items():
+        values[:, k], is_text[:, k] = numbers(column)
+    if first and 0 not in words:
+        values[:, 0] = index.to_numpy(np.float64, na_value=np.nan)
+    plain = np.array([k not in words for k in range(first, len(kinds))], np.bool_)
+    numeric = frame if plain.all() else frame.iloc[:, plain]
+    values[:, first:][:, plain] = numeric.to_numpy(np.float64, na_value=np.nan)
     lines = frame.index.tolist() if numbered else range(len(frame))
     content = checksum(repr((header, words, list(lines))).encode(), values.reshape(-1).data)
     origin = Origin("The DataFrame", "DataFrame", "table", content)

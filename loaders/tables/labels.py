@@ -13,9 +13,25 @@ def sorted_labels(
 ) -> tuple[tuple[str, ...], list[int]]:
     """Return the labels as they are stored, sorted, and where each stands among the `written`."""
     check_items(len(written), where)
+    labels = [prefix + name for name in written] if prefix else written
+    if not "".join(labels).isascii():
+        labels = list(map(canonical, labels))
+    if len(set(labels)) < len(labels) or not all(written) or max(map(len, labels)) > MAX_LABEL:
+        _refuse(written, labels, where, place, cure)
+    order = sorted(range(len(labels)), key=labels.__getitem__)
+    return tuple([labels[i] for i in order]), order
+
+
+def _refuse(
+    written: Sequence[str],
+    labels: Sequence[str],
+    where: str,
+    place: Callable[[int], str],
+    cure: str,
+) -> None:
+    """Raise the error of the first label that is blank, too long or repeated."""
     first: dict[str, int] = {}
-    for i, name in enumerate(written):
-        label = canonical(prefix + name)
+    for i, (name, label) in enumerate(zip(written, labels, strict=True)):
         if not name:
             raise InputError(f"{where}, {place(i)}: the label is blank. Name the item{cure}.")
         if len(label) > MAX_LABEL:
@@ -28,11 +44,10 @@ def sorted_labels(
                 f"{where}, {place(i)}: the label {brief(name)} repeats that of "
                 f"{place(first[label])}. Give each item its own{cure}."
             )
-    labels = tuple(sorted(first))
-    return labels, [first[label] for label in labels]
 
 
 def are_row_numbers(written: Sequence[str]) -> bool:
     """Tell whether labels merely count the rows, in any order."""
     start = 0 if "0" in written else 1
-    return set(written) == set(map(str, range(start, start + len(written))))
+    numbers = range(start, start + len(written))
+    return str(start) in written and set(written) == set(map(str, numbers))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import islice
 
 import numpy as np
 
@@ -64,14 +65,14 @@ def observations(cells: Cells, options: TableOptions) -> Observations:
         values = _values(cells, columns, options) if bits is None else bits
         titles = titles if bits is None else [f"bit {k + 1}" for k in range(bits.shape[1])]
     notes = cells.notes
-    numbered = are_row_numbers(written) or (label is None and not options.transpose)
+    numbered = (label is None and not options.transpose) or are_row_numbers(written)
     if label and options.label is None:
         notes += (f"Took the labels from column {cells.title(label)}.",)
     elif label == 0 and options.label is None and not (numbered or options.transpose):
         notes += _numeric_label_notes(cells)
     if options.metric == "hamming":
         notes += _case_notes(cells, columns)
-    table = Observations(cells.origin, labels, titles, values[order], numbered, notes)
+    table = Observations(cells.origin, labels, titles, values.take(order, axis=0), numbered, notes)
     return _without_missing(table, options.missing)
 
 
@@ -86,7 +87,7 @@ def _numeric_label_notes(cells: Cells) -> tuple[str, ...]:
 
 def _case_notes(cells: Cells, columns: list[int]) -> tuple[str, ...]:
     """Case may matter, as in the genotypes Aa and aa, so it is kept and pointed out."""
-    wordy = np.intersect1d(np.flatnonzero(cells.is_text.any(axis=0)), columns).tolist()
+    wordy = _with_text(cells, columns)
     for column, texts in zip(wordy, cells.texts(wordy).T, strict=True):
         first: dict[str, str] = {}
         for word in sorted(set(texts[cells.is_text[:, column]])):
@@ -96,6 +97,11 @@ def _case_notes(cells: Cells, columns: list[int]) -> tuple[str, ...]:
                     "different categories. If they are one, write them alike.",
                 )
     return ()
+
+
+def _with_text(cells: Cells, columns: list[int]) -> list[int]:
+    has_text = np.asarray(cells.is_text.any(axis=0)).tolist()
+    return [k for k in columns if has_text[k]]
 
 
 def _label_column(cells: Cells, options: TableOptions) -> int | None:
@@ -196,9 +202,8 @@ def _bit_strings(cells: Cells, columns: list[int], metric: str) -> Floats | None
 def _values(cells: Cells, columns: list[int], options: TableOptions) -> Floats:
     if options.metric == "hamming":
         return _categories(cells, columns)
-    wordy = np.intersect1d(np.flatnonzero(cells.is_text.any(axis=0)), columns)
-    wordy = wordy[np.isnan(cells.values[:, wordy]).all(axis=0)][:8]
-    if texts := [k for k in wordy.tolist() if not _spelt_oddly(cells, k)]:
+    wordy = (k for k in _with_text(cells, columns) if np.isnan(cells.values[:, k]).all())
+    if texts := [k for k in islice(wordy, 8) if not _spelt_oddly(cells, k)]:
         names = [cells.header[k] or cells.title(k) for k in texts]
         raise InputError(
             f"{cells.origin.shown}: column {listed(names)} holds text, not numbers. Leave it out "

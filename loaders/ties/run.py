@@ -35,7 +35,7 @@ def among(proximities: Proximities, items: Ints) -> Proximities:
     """Keep some of the items, given in ascending order."""
     return replace(
         proximities,
-        labels=tuple(proximities.labels[item] for item in items.tolist()),
+        labels=tuple([proximities.labels[item] for item in items.tolist()]),
         distances=distances_among(proximities.distances, len(proximities.labels), items),
         points=None if proximities.points is None else proximities.points[items],
     )

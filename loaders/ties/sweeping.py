@@ -22,7 +22,7 @@ from dendrograph.loaders.ties.options import TieOptions
 
 MAX_TIED_CLUSTERS = 15_000
 REPEATS, FEWEST_REPEATS = 20, 8
-_EXACT_BUDGETS = (2**9, 2**14, 2**19)
+_EXACT_BUDGETS = (2**4, 2**9, 2**14, 2**19)
 _PILOT_BUDGETS = (1, 4, 16, 64, 256, 1024, 4096)
 _EXACT_WORK, _REPEAT_WORK = 3e9, 1e9
 _REPEAT_GATES = 60_000  # The forest is stored, so it has to stay small.

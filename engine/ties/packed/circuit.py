@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrograph.engine.arrays import Bools, Floats, Ints
+from dendrograph.engine.arrays import Floats, Ints, starts
 from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.ties.core import Core
-from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RIGHT, Tape
+from dendrograph.engine.ties.hashing import KeyTable, remembered
+from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RIGHT, Tape, entries
+
+_UNSHIFTED = np.array([ONE, ONE, NONE, NONE], np.int32)
 
 
 class Circuit(NamedTuple):
@@ -49,30 +52,45 @@ class Piece(NamedTuple):
 
 def pruned(tape: Tape, root: int) -> Piece:
     """Drop the gates and events of worlds that were thinned away, and of unused groups."""
-    gate, events = tape.gate[: root + 1], tape.events
-    reached = np.zeros(root + 1, np.bool_)
-    _reach(gate, reached)
-    gate = gate[reached]
-    number = np.r_[np.cumsum(reached) - 1, NONE]
-    for column in (LEFT, RIGHT, OTHER):
-        gate[:, column] = number[gate[:, column]]
-    used = np.zeros(events.used[0], np.bool_)
-    with_event = gate[:, EVENT] != NONE
-    used[gate[with_event, EVENT]] = True
-    gate[with_event, EVENT] = np.arange(with_event.sum())
-    widths = np.diff(events.start[: used.size + 1])
-    part = events.entry[: widths.sum()][np.repeat(used, widths)]
-    height = events.value[: used.size][used]
-    return Piece(gate, tape.share[: root + 1][reached], widths[used], part, height)
+    gates, (events, parts) = root + 1, tape.events.used
+    room = Piece(
+        np.empty((gates, 4), np.int32),
+        np.empty(gates),
+        np.empty(events, np.int64),
+        np.empty(parts, np.int64),
+        np.empty(events),
+    )
+    gates, events, parts = _copy_reached(tape, np.zeros(gates, np.int32), room)
+    sizes = (gates, gates, events, parts, events)
+    return Piece._make(array[:size].copy() for array, size in zip(room, sizes, strict=True))
 
 
 @workspace_kernel
-def _reach(gate: Ints, reached: Bools) -> None:
-    reached[ONE] = reached[-1] = True
-    for number in range(len(gate) - 1, 0, -1):
-        if reached[number]:
-            reached[gate[number, LEFT]] = reached[gate[number, RIGHT]] = True
-            reached[max(gate[number, OTHER], ONE)] = True
+def _copy_reached(tape: Tape, number: Ints, piece: Piece) -> tuple[int, int, int]:
+    """Copy what the last gate of `number` reaches; return the counts of gates, events and parts.
+
+    `number` starts at 0, marks the gates that are reached, and ends as their new numbers.
+    """
+    number[ONE] = number[-1] = 1
+    for old in range(number.size - 1, 0, -1):
+        if number[old]:
+            gate = tape.gate[old]
+            number[gate[LEFT]] = number[gate[RIGHT]] = number[max(gate[OTHER], ONE)] = 1
+    gates = events = parts = 0
+    for old in range(number.size):
+        if not number[old]:
+            continue
+        gate, new = tape.gate[old], piece.gate[gates]
+        number[old], piece.share[gates], gates = gates, tape.share[old], gates + 1
+        new[LEFT], new[RIGHT] = number[gate[LEFT]], number[gate[RIGHT]]
+        new[EVENT], new[OTHER] = NONE, NONE if gate[OTHER] == NONE else number[gate[OTHER]]
+        if gate[EVENT] != NONE:
+            keys = entries(tape.events, gate[EVENT])
+            for key in keys:
+                piece.part[parts], parts = key, parts + 1
+            piece.widths[events], piece.height[events] = keys.size, tape.events.value[gate[EVENT]]
+            new[EVENT], events = events, events + 1
+    return gates, events, parts
 
 
 def assemble(core: Core, pieces: Sequence[Piece], weights: Floats) -> tuple[Circuit, Ints]:
@@ -82,36 +100,39 @@ def assemble(core: Core, pieces: Sequence[Piece], weights: Floats) -> tuple[Circ
     """
     items, fixed_widths = core.forced.items, np.diff(core.forced.start)
     gates, roots = [], []
-    gates_before, events_before = 0, fixed_widths.size
+    before, events = 0, fixed_widths.size
     for piece in pieces:
-        shift = np.array([gates_before, gates_before, events_before, gates_before], np.int32)
-        moves = piece.gate > np.array([ONE, ONE, NONE, NONE])
-        gates.append(piece.gate + shift * moves)
-        gates_before, events_before = (
-            gates_before + len(piece.gate),
-            events_before + len(piece.height),
-        )
-        roots.append(gates_before - 1)
-    others = np.r_[NONE, gates_before + np.arange(len(roots) - 1)]
-    gates.append(np.column_stack(np.broadcast_arrays(roots, ONE, NONE, others)).astype(np.int32))
-    widths = np.concatenate([fixed_widths, *(piece.widths for piece in pieces)])
+        shift = np.array([before, before, events, before], np.int32)
+        gates.append(piece.gate + shift * (piece.gate > _UNSHIFTED))
+        before, events = before + len(piece.gate), events + len(piece.height)
+        roots.append(before - 1)
+    sums = [(root, ONE, NONE, before + i - 1 if i else NONE) for i, root in enumerate(roots)]
+    start = starts(np.concatenate([fixed_widths, *(piece.widths for piece in pieces)]))
     part_keys = np.concatenate([core.key[core.forced.child], *(piece.part for piece in pieces)])
-    start = np.r_[0, np.cumsum(widths)]
-    keys = np.r_[core.key[:items], np.add.reduceat(part_keys, start[:-1])]
-    distinct, first, place = np.unique(keys, return_index=True, return_inverse=True)
-    number = np.argsort(np.argsort(first)).astype(np.int32)
+    keys = np.concatenate([core.key[:items], np.add.reduceat(part_keys, start[:-1]), part_keys])
+    number = np.empty(keys.size, np.int32)
+    distinct = _renumber(KeyTable.holding(items + events), keys, number)
     circuit = Circuit(
         items=items,
         fixed=fixed_widths.size,
-        gate=np.concatenate(gates),
-        share=np.concatenate([*(piece.share for piece in pieces), weights / np.cumsum(weights)]),
+        gate=np.concatenate([*gates, np.array(sums, np.int32)]),
+        share=np.concatenate([*(piece.share for piece in pieces), weights / weights.cumsum()]),
         start=start,
-        part=number[np.searchsorted(distinct, part_keys)],
-        cluster=number[place[items:]],
+        part=number[items + events :],
+        cluster=number[items : items + events],
         height=np.concatenate([core.height[items:], *(piece.height for piece in pieces)]),
-        key=keys[np.sort(first)],
+        key=keys[:distinct].copy(),
     )
     return circuit, np.array(roots)
+
+
+@workspace_kernel
+def _renumber(table: KeyTable, keys: Ints, number: Ints) -> int:
+    """Number the distinct `keys` in order of first use, move them to the front, and count them."""
+    for place in range(keys.size):
+        number[place] = remembered(table, keys[place], table.state[1])
+        keys[number[place]] = keys[place]
+    return int(table.state[1])
 
 
 def clique_events(circuit: Circuit) -> Ints:

@@ -58,9 +58,9 @@ def inner_clusters(
 
 
 def _part_bits(circuit: Circuit, members: Members, events: list[int]) -> Iterator[tuple[int, Bits]]:
-    parts = [parts_of(circuit, event) for event in events]
-    bits = members.bits(np.concatenate([np.zeros(0, np.int64), *parts]))
-    return zip(events, np.split(bits, np.cumsum([part.size for part in parts])), strict=False)
+    if parts := [parts_of(circuit, event) for event in events]:
+        bits, ends = members.bits(np.concatenate(parts)), np.cumsum([part.size for part in parts])
+        yield from zip(events, np.split(bits, ends), strict=False)
 
 
 def _unions(bits: Bits, j: int) -> Bits:

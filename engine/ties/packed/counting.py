@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Ints
 from dendrograph.engine.compiled import workspace_kernel
@@ -12,7 +13,9 @@ from dendrograph.engine.ties.packed.circuit import Circuit
 from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RIGHT
 
 
-def exact_counts(circuit: Circuit, log_count: float, clusters: Ints) -> tuple[int, list[int]]:
+def exact_counts(
+    circuit: Circuit, log_count: float, clusters: Ints
+) -> tuple[int, NDArray[np.object_]]:
     """Return the number of dendrograms, which is near exp(`log_count`), and how many hold each of
     these clusters as an event.
     """
@@ -22,18 +25,20 @@ def exact_counts(circuit: Circuit, log_count: float, clusters: Ints) -> tuple[in
     counts, modulus = np.zeros(clusters.size + 1, object), 1
     for prime in _primes():
         _count_modulo(circuit, prime, trees, up, down, held)
-        residues = np.r_[up[-1], held[clusters]].astype(object)
-        counts += (residues - counts % prime) * pow(modulus, -1, prime) % prime * modulus
+        residues = np.concatenate([up[-1:], held[clusters]]).astype(object)
+        if modulus > 1:
+            residues = (residues - counts) * pow(modulus, -1, prime) % prime * modulus + counts
+        counts = residues
         modulus *= prime
         if math.log(modulus) > log_count + 1:
             break
-    total, *holding = counts.tolist()
-    return total, holding
+    return counts[0], counts[1:]
 
 
 def _primes() -> Iterator[int]:
     """Yield primes downward from 2^31. Miller and Rabin's test with these bases is exact there."""
-    for odd in count(2**31 - 1, -4):  # Half of one less is odd, so the test is one power.
+    yield 2**31 - 1
+    for odd in count(2**31 - 5, -4):  # Half of one less is odd, so the test is one power.
         if all(pow(base, odd // 2, odd) in (1, odd - 1) for base in (2, 7, 61)):
             yield odd
 

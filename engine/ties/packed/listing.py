@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Bools, Floats, Ints
-from dendrograph.engine.compiled import step, wide, workspace_kernel
+from dendrograph.engine.compiled import index, step, wide, workspace_kernel
 from dendrograph.engine.core.subtrees import Dag, SubtreeTable, intern
 from dendrograph.engine.ties.hashing import uniform
 from dendrograph.engine.ties.packed.circuit import Circuit
@@ -14,7 +14,7 @@ from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RI
 MOST_RANKS = 2**53
 _AT_RANDOM = -1
 _BATCH_SUBTREES = 20_000
-CHOSEN, PICK, NODE = range(3)
+CHOSEN, PICK, NODE, PAIR = range(4)
 
 
 class Ranking(NamedTuple):
@@ -30,8 +30,9 @@ class Ranking(NamedTuple):
 class _Walk(NamedTuple):
     """Scratch space.
 
-    By cluster: the CHOSEN event, the PICK among a clique's trees, and the NODE in the table. `tree`
-    has, for each node of a clique's tree, its parent and the first of its children to be built.
+    By cluster: the CHOSEN event, the PICK among a clique's trees, the NODE in the table, and a
+    negative code for the PAIR of nodes that it was last built from. `tree` has, for each node of a
+    clique's tree, its parent and the first of its children to be built.
     """
 
     by_cluster: Ints
@@ -76,7 +77,7 @@ class Lister:
         self._circuit, self._ranking, self._cluster = circuit, ranking, cluster
         items, fixed = circuit.items, circuit.fixed
         self._walk = _Walk(
-            np.tile(np.arange(circuit.key.size), (3, 1)),
+            np.tile(np.arange(circuit.key.size), (4, 1)),
             np.empty((len(circuit.gate) + 2 * items, 2), np.int64),
             np.empty((2 * items, 2), np.int64),
             np.empty(2, np.int32),
@@ -168,18 +169,24 @@ def _build(circuit: Circuit, walk: _Walk, table: SubtreeTable, height: Floats, r
     order, node, settled = walk.stack, walk.by_cluster[NODE], circuit.items + circuit.fixed
     order[0, 0], seen, found = root, 0, int(root >= settled)
     while seen < found:
-        event = walk.by_cluster[CHOSEN, order[seen, 0]]
-        for part in circuit.part[circuit.start[event] : circuit.start[event + 1]]:
-            order[found, 0] = part
+        event = walk.by_cluster[CHOSEN, index(order[index(seen), 0])]
+        for link in range(circuit.start[index(event)], circuit.start[index(event + 1)]):
+            order[index(found), 0] = part = circuit.part[index(link)]
             found += part >= settled
         seen += 1
     for place in range(found - 1, -1, -1):
-        cluster = order[place, 0]
+        cluster = index(order[index(place), 0])
         event = walk.by_cluster[CHOSEN, cluster]
-        parts = circuit.part[circuit.start[event] : circuit.start[event + 1]]
-        _grow_tree(walk, parts.size, walk.by_cluster[PICK, cluster])
-        for leaf in range(parts.size):  # The second child to reach a parent builds it.
-            built, above = node[parts[leaf]], walk.tree[2 * leaf, 0]
+        first = circuit.start[index(event)]
+        width = circuit.start[index(event + 1)] - first
+        left, right = circuit.part[index(first)], circuit.part[index(first + 1)]
+        pair = ~(node[index(left)] << 32 | node[index(right)]) if width == 2 else 0
+        if pair and pair == walk.by_cluster[PAIR, cluster]:  # Neighbouring ranks differ little.
+            continue
+        walk.by_cluster[PAIR, cluster] = pair
+        _grow_tree(walk, width, walk.by_cluster[PICK, cluster])
+        for leaf in range(width):  # The second child to reach a parent builds it.
+            built, above = node[circuit.part[first + leaf]], walk.tree[2 * leaf, 0]
             while above >= 0 and walk.tree[above, 1] >= 0:
                 walk.pair[0], walk.pair[1] = built, walk.tree[above, 1]
                 built = intern(table, walk.pair, wide(0), wide(2))

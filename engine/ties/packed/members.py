@@ -38,12 +38,12 @@ class Members:
 
     def bits(self, clusters: Ints) -> Bits:
         """Return a row of item bits for each cluster."""
-        distinct, place = np.unique(clusters.astype(np.int64), return_inverse=True)
-        bits = np.zeros((distinct.size, -(-self._circuit.items // 64)), np.uint64)
+        bits = np.zeros((clusters.size, -(-self._circuit.items // 64)), np.uint64)
         row = np.full(self._maker.size, -1)
         stack = np.empty(self._circuit.items, np.int64)
-        _fill_bits(self._circuit, self._maker, distinct, row, stack, bits)
-        return bits[place]
+        clusters = clusters.astype(np.int64)
+        _fill_bits(self._circuit, self._maker, clusters, clusters.argsort(), row, stack, bits)
+        return bits
 
 
 @workspace_kernel
@@ -55,10 +55,10 @@ def _add_up(circuit: Circuit, maker: Ints, value: Ints) -> None:
 
 @workspace_kernel
 def _fill_bits(
-    circuit: Circuit, maker: Ints, clusters: Ints, row: Ints, stack: Ints, bits: Bits
+    circuit: Circuit, maker: Ints, clusters: Ints, order: Ints, row: Ints, stack: Ints, bits: Bits
 ) -> None:
-    """Walk down from each of the ascending `clusters`, as far as items or rows already filled."""
-    for place in range(clusters.size):
+    """Walk down from each of `clusters`, in rising `order`, as far as items or filled rows."""
+    for place in order:
         stack[0], depth = clusters[place], 1
         while depth:
             depth -= 1

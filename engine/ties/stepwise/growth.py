@@ -38,10 +38,7 @@ class Growth(NamedTuple):
 
     def dag(self) -> Dag:
         """Return the subtrees so far, under the same numbers."""
-        items, children = self.node.size, np.flatnonzero(self.parent >= 0)
-        children = children[np.argsort(self.parent[children], kind="stable")]
-        start = np.r_[0, np.cumsum(np.bincount(self.parent[children] - items))]
-        return Dag(items, start, children.astype(np.int32))
+        return Dag.of_parents(self.parent[: self.nodes[0]], self.node.size)
 
 
 def begin(

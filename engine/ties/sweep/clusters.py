@@ -43,7 +43,7 @@ class Clusters(NamedTuple):
         distance[: triangle.size] = triangle
         fact = np.full((5, slots), -1)
         fact[ROW, :rows], fact[KEY, :rows], fact[SET, :rows] = np.arange(rows), keys, keys
-        sizes = np.r_[size, np.zeros(slots - rows)]
+        sizes = np.concatenate([size, np.zeros(slots - rows)])
         return cls(np.array([rows]), np.arange(slots), distance, np.zeros(slots), sizes, fact)
 
 
