@@ -16,7 +16,7 @@ from dendrograph.engine.ties.linkage import DINF, WARD, Rule, height_of, merged_
 # Distances are not negative, so their bits sort as integers do, and a minimum over integers
 # vectorises. NEVER is above them all.
 NEVER = 2**63 - 1
-_AHEAD, _CHUNK = 128, 256
+_AHEAD, _CHUNK, _BAND = 128, 256, 64
 
 
 class Matrix(NamedTuple):
@@ -24,6 +24,7 @@ class Matrix(NamedTuple):
 
     By row: `gone` is NEVER once merged away and 0 before, and `shown` is always 0. `bound` was
     the distance to row `nearest`; it has the bits of NEVER in a row that is set aside.
+    No bound in a band of rows is below the band's `floor`.
     `loaded` has the distances of the two rows about to merge, by place in `live`.
     """
 
@@ -35,6 +36,7 @@ class Matrix(NamedTuple):
     shown: Ints
     bound: Floats
     nearest: Ints
+    floor: Floats
     size: Floats
     height: Floats
     loaded: Floats
@@ -81,6 +83,7 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
         shown=np.zeros(items, np.int64),
         bound=np.zeros(items),
         nearest=np.zeros(items, np.int64),
+        floor=np.zeros(-(-items // _BAND)),
         size=size,
         height=height,
         loaded=np.empty((2, items)),
@@ -158,12 +161,24 @@ def open_rows(matrix: Matrix) -> None:
 
 
 @step
+def set_bound(matrix: Matrix, row: int, bound: float, nearest: int) -> None:
+    """Set a row's bound where that may lower it."""
+    matrix.bound[row], matrix.nearest[row], band = bound, nearest, row // _BAND
+    matrix.floor[band] = from_bits(min(as_bits(bound), as_bits(matrix.floor[band])))
+
+
+@step
 def closest_row(matrix: Matrix) -> int:
     """Return the row whose bound is least and true, or -1 if every bound is NEVER."""
     while True:
-        least, row = _least(matrix.bound, matrix.gone)
-        if least == NEVER:
+        floor, band = _least(matrix.floor, matrix.shown[: matrix.floor.size])
+        if floor == NEVER:
             return -1
+        first = band * _BAND
+        least, place = _least(matrix.bound[first:], matrix.gone[first : first + _BAND])
+        matrix.floor[band], row = from_bits(least), first + place
+        if least > floor:
+            continue
         other = matrix.nearest[row]
         if not matrix.gone[other] and as_bits(matrix.distance[matrix.offset[row] + other]) == least:
             return row
@@ -252,13 +267,14 @@ def merge(matrix: Matrix, rule: Rule, a: int, b: int) -> float:
         row, least = index(matrix.live[i]), min(least, as_bits(new[i]))
         distance[index(offset[row] + a)] = new[i]
         if new[i] < bound[row]:
-            bound[row], matrix.nearest[row] = new[i], a
+            set_bound(matrix, wide(row), new[i], a)
     later, rest, first = matrix.live[own + 1 : used], new[own + 1 : used], offset[a]
     for i in range(later.size):
         distance[index(first + later[i])] = rest[i]
     new[other] = from_bits(NEVER)
     nearest, place = _least(rest, matrix.shown[: later.size])
-    bound[a], matrix.nearest[a], matrix.gone[b] = from_bits(nearest), later[place], NEVER
+    set_bound(matrix, a, from_bits(nearest), later[place])
+    matrix.gone[b] = NEVER
     behind = matrix.live[other:used]
     for i in range(behind.size - 1):
         behind[i] = behind[i + 1]

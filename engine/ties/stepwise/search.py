@@ -23,6 +23,7 @@ from dendrograph.engine.ties.stepwise.matrix import (
     closest_row,
     load,
     merge,
+    set_bound,
 )
 
 DEPTH, CODE, FORESTS, FOUND, SAVED = range(5)
@@ -170,7 +171,7 @@ def _restore(matrix: Matrix, saved: Floats, used: int, a: int, b: int) -> int:
     live[place], matrix.gone[b], matrix.used[0] = b, 0, count
     for place in range(count):
         row = live[place]
-        matrix.bound[row] = saved[used + count + place]
+        set_bound(matrix, row, saved[used + count + place], matrix.nearest[row])
         if row != a and row != b:
             matrix.distance[cell(matrix, row, a)] = saved[used + place]
     return int(used)
