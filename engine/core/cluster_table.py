@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
-from dendrograph.engine.identity import item_key, key_id
+from dendrograph.engine.identity import KEY_MODULUS, item_digest, key_id
 
 MAJORITY = 0.5 + 1e-12  # Summed weights can round one half upwards.
 # Each byte reversed and inverted, so that a set with an earlier item sorts first.
@@ -35,8 +35,9 @@ def sides_without(bits: Bits, item: int, width: int) -> Bits:
 
 
 def item_keys(labels: Sequence[str]) -> Ints:
-    """Return each item's key as a row of two int64."""
-    return np.array([item_key(label) for label in labels], np.int64)
+    """Return each item's `identity.item_key` as a row of two int64."""
+    digests = b"".join(map(item_digest, labels))
+    return np.frombuffer(digests, ">i8").reshape(-1, 2) % KEY_MODULUS
 
 
 @dataclass(frozen=True, eq=False)

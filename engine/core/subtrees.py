@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dendrograph.engine.compiled import hot_step, kernel, step, wide
 from dendrograph.engine.arrays import Ints, starts
+from dendrograph.engine.compiled import hot_step, kernel, step, wide
 
 
 class Dag(NamedTuple):

@@ -7,10 +7,9 @@ import numpy as np
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.core.subtrees import Dag
-from dendrograph.engine.progress import task
 from dendrograph.engine.ties.hashing import set_keys
 from dendrograph.engine.ties.linkage import Rule
-from dendrograph.engine.ties.stepwise.growth import Growth, merge_forced
+from dendrograph.engine.ties.stepwise.growth import Growth
 from dendrograph.engine.ties.stepwise.matrix import Matrix
 
 
@@ -38,13 +37,7 @@ class Core:
 
 
 def find_core(matrix: Matrix, growth: Growth, rule: Rule) -> Core:
-    """Make every forced merge of an agglomeration that has just begun."""
-    with task("Clustering", int(matrix.used[0])) as advance:
-        more = True
-        while more:
-            before = int(matrix.used[0])
-            more = merge_forced(matrix, rule, growth)
-            advance(before - int(matrix.used[0]))
+    """Return the core of an agglomeration whose forced merges are made."""
     items, nodes, rows = matrix.live.size, growth.nodes[0], matrix.rows
     key = np.zeros(nodes, np.int64)
     key[:items] = set_keys(items)

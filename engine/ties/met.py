@@ -27,6 +27,8 @@ def swept_ties(forest: TieForest, met: Lists) -> tuple[Tie, ...]:
 
 def logged_ties(tree: Dendrogram, log: Ints) -> tuple[Tie, ...]:
     """Return the ties among the pairs that `finish_at_random` logged on its way to `tree`."""
+    if not log.size:
+        return ()
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 

@@ -12,7 +12,7 @@ from dendrograph.engine.errors import InputError
 from dendrograph.engine.ties.core import find_core
 from dendrograph.engine.ties.linkage import DINF, Rule, make_rule
 from dendrograph.engine.ties.met import MAX_TIES, swept_ties
-from dendrograph.engine.ties.stepwise.growth import begin, identical_items
+from dendrograph.engine.ties.stepwise.growth import begin, identical_items, merge_forced
 from dendrograph.engine.ties.tally import tally
 from dendrograph.loaders.tables.metrics import distances_among
 from dendrograph.loaders.ties.options import TieOptions
@@ -66,6 +66,7 @@ def tie_run(
     labels = proximities.labels
     distances = proximities.distances if overwrite else proximities.distances.copy()
     matrix, growth, first = begin(distances, len(labels), rule, proximities.points)
+    merge_forced(matrix, growth, rule)
     start = Start(labels, matrix, growth, rule)
     if options.weighting == "random":
         run = random_run(start, options)

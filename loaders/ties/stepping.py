@@ -31,18 +31,22 @@ _SEARCH_CELLS = 3e8
 
 
 class Start(NamedTuple):
-    """An agglomeration that has just begun."""
+    """An agglomeration whose forced merges are made."""
 
     labels: tuple[str, ...]
     matrix: Matrix
     growth: Growth
     rule: Rule
 
+    def compacted(self) -> "Start":
+        growth = self.growth._replace(node=self.growth.node[self.matrix.rows])
+        return self._replace(matrix=self.matrix.compacted(), growth=growth)
+
 
 def searched_run(start: Start, options: TieOptions, effort: float) -> Run:
     """Return every dendrogram of a linkage under which the order of merges matters."""
     forests = options.budget or int(min(MOST_FORESTS, _SEARCH_CELLS / len(start.labels)) * effort)
-    one_way = _replicate(start, options.seed, MAX_TIED, 0)
+    one_way = _replicate(start.compacted(), options.seed, MAX_TIED, 0)
     try:
         collection = search(*start, forests)
     except OutOfRoomError:
@@ -56,10 +60,8 @@ def searched_run(start: Start, options: TieOptions, effort: float) -> Run:
 
 def random_run(start: Start, options: TieOptions) -> Run:
     """Return the dendrograms of many runs that break their ties fairly."""
-    labels, matrix, growth, rule = start
-    core = find_core(matrix, growth, rule) if rule.reducible else None
-    matrix, growth = matrix.compacted(), growth._replace(node=growth.node[matrix.rows])
-    start = Start(labels, matrix, growth, rule)
+    core = find_core(start.matrix, start.growth, start.rule) if start.rule.reducible else None
+    labels, matrix, *_ = start = start.compacted()
     affordable = np.clip(_RANDOM_CELLS / matrix.rows.size**2, FEWEST_RANDOM_RUNS, MOST_RANDOM_RUNS)
     runs = options.budget or int(affordable)
     job = partial(_replicate, start, options.seed, 0)

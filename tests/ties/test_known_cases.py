@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.cluster import hierarchy
 
 import dendrograph as dg
 from dendrograph.engine.errors import InputError, LimitError
+from dendrograph.engine.ties.linkage import LINKAGES
 from tests.definitions import tree
 from tests.real_data import real
 from tests.ties.exhaustive import equidistant, listed, on_a_line, ties_of
@@ -145,6 +147,29 @@ def test_the_shapes_of_a_clique_matter_under_weighted_linkage():
     for (x, y), value in {"AB": 1, "AC": 1, "BC": 1, "AD": 2, "BD": 4, "CD": 4, "DE": 3}.items():
         matrix.loc[x, y] = matrix.loc[y, x] = value
     assert ties_of(matrix, linkage="weighted").count == 4
+
+
+@pytest.mark.parametrize("linkage", LINKAGES[:-1])
+def test_a_table_without_ties_has_scipys_dendrogram(linkage):
+    points = np.random.default_rng(0).normal(size=(700, 3))
+    [ours] = dg.ties(pd.DataFrame(points).rename("{:03}".format), linkage=linkage).dendrograms()
+    theirs = hierarchy.linkage(points, linkage)
+    assert np.allclose(hierarchy.cophenet(ours.to_linkage()), hierarchy.cophenet(theirs))
+
+
+@pytest.mark.parametrize("linkage", ["centroid", "median"])
+def test_a_tie_among_many_untied_items_is_searched_as_it_is_alone(linkage):
+    line = np.array([0.0, 1, 2, 3, 4])
+    far = 100 + np.random.default_rng(0).random(300) * 500
+    mixed = np.random.default_rng(1).permutation(np.r_[line, far])
+    assert dg.ties(mixed, linkage=linkage).count == dg.ties(line, linkage=linkage).count > 1
+
+
+@pytest.mark.parametrize("linkage", ["average", "ward", "centroid"])
+def test_an_offset_changes_no_dendrogram(linkage):
+    table = pd.read_csv(IRIS, index_col=0)
+    near, far = (dg.ties(table + offset, linkage=linkage).clusters() for offset in (0, 10**8))
+    assert near[["members", "f_s"]].equals(far[["members", "f_s"]])
 
 
 def test_heights_are_scipys_for_ward_and_are_kept_when_they_fall():

@@ -8,6 +8,7 @@ from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step, workspace_kernel
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.subtrees import Dag
+from dendrograph.engine.progress import task
 from dendrograph.engine.ties.linkage import Rule, level_top, noise_top
 from dendrograph.engine.ties.stepwise.matrix import (
     NEVER,
@@ -20,6 +21,7 @@ from dendrograph.engine.ties.stepwise.matrix import (
     merge,
     new_matrix,
     next_within,
+    set_bound,
 )
 
 SLICE_CELLS = 2 * 10**7  # The work of one call of a kernel, so that Ctrl-C is heard.
@@ -117,21 +119,35 @@ def _same_distances(matrix: Matrix, rule: Rule, a: int, b: int) -> bool:
     return True
 
 
-@workspace_kernel
-def merge_forced(matrix: Matrix, rule: Rule, growth: Growth) -> bool:
-    """Merge some pairs that are nearer to each other than to anything else; tell if more remain.
+def merge_forced(matrix: Matrix, growth: Growth, rule: Rule) -> None:
+    """Make the merges that every dendrogram holds, as far as distances alone show them.
 
-    Under a reducible linkage such a pair is in every dendrogram, whatever ties lie below it
-    elsewhere. A row that fails the test is set aside.
+    Under a reducible linkage, those are the pairs that are nearer to each other than to anything
+    else, whatever ties lie below them elsewhere. Under another, they end at the first tie.
     """
+    with task("Clustering", int(matrix.used[0])) as advance:
+        more = True
+        while more:
+            before = int(matrix.used[0])
+            more = _merge_some(matrix, rule, growth, rule.reducible)
+            advance(before - int(matrix.used[0]))
+
+
+@workspace_kernel
+def _merge_some(matrix: Matrix, rule: Rule, growth: Growth, reducible: bool) -> bool:
+    """Make a slice of the forced merges, and tell whether more may remain."""
     for _ in range(1 + SLICE_CELLS // matrix.used[0]):
         a = closest_row(matrix)
         if a < 0:
             return False
-        b = matrix.nearest[a]
-        if load(matrix, a, b) > level_top(rule, matrix.bound[a]):
+        b, between = matrix.nearest[a], matrix.bound[a]
+        top = level_top(rule, between)
+        matrix.bound[a] = from_bits(NEVER)  # Set aside, unless it merges.
+        rival = -1 if reducible else closest_row(matrix)
+        if (rival < 0 or matrix.bound[rival] > top) and load(matrix, a, b) > top:
             merge(matrix, rule, a, b)
             record(growth, a, b, matrix.height[a])
-        else:
-            matrix.bound[a] = from_bits(NEVER)
+        elif not reducible:
+            set_bound(matrix, a, between, b)
+            return False
     return True

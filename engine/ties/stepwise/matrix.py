@@ -83,7 +83,7 @@ def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -
         shown=np.zeros(items, np.int64),
         bound=np.zeros(items),
         nearest=np.zeros(items, np.int64),
-        floor=np.zeros(-(-items // _BAND)),
+        floor=np.empty(-(-items // _BAND)),
         size=size,
         height=height,
         loaded=np.empty((2, items)),
@@ -155,7 +155,7 @@ def open_rows(matrix: Matrix) -> None:
     """Make every row live, and bound its distances."""
     matrix.used[0] = matrix.live.size
     for row in range(matrix.live.size):
-        matrix.live[row], matrix.gone[row] = row, 0
+        matrix.live[row], matrix.gone[row], matrix.floor[row // _BAND] = row, 0, 0.0
     for row in range(matrix.bound.size):
         _scan(matrix, row)
 

@@ -59,7 +59,7 @@ class _Search(NamedTuple):
 def search(
     labels: tuple[str, ...], matrix: Matrix, growth: Growth, rule: Rule, forests: int
 ) -> Collection:
-    """Return every dendrogram that can follow an agglomeration just begun.
+    """Return every dendrogram that an agglomeration can still become.
 
     Raises
     ------
@@ -68,7 +68,7 @@ def search(
     """
     items, rows = len(labels), int(matrix.used[0])
     table = SubtreeTable.of(growth.dag())
-    height = np.zeros(0)
+    height = growth.height[: growth.nodes[0]]
     state = _Search(
         number=np.zeros(5, np.int64),
         frame=np.zeros((rows + 1, 6), np.int64),
@@ -81,8 +81,8 @@ def search(
     )
     state.number[FOUND] = rows == 1
     steps = min(1 + SLICE_CELLS // rows, 20_000)
-    with task("Searching the orders of tied merges") as _:
-        while height.size == 0 or state.number[DEPTH] >= 0:
+    with task("Searching the orders of tied merges"):
+        while state.number[DEPTH] >= 0:
             table = table.with_room(steps, 2 * steps)
             height = np.r_[height, np.zeros(items + table.start.size - height.size)]
             _advance(state, matrix, rule, table, height, steps)
