@@ -1,13 +1,10 @@
 """The one way of running independent jobs."""
 
-import os
-import sys
+import operator
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextvars import ContextVar
 from functools import partial
 from importlib.util import find_spec
-from threading import Thread
 from typing import TypeVar
 
 from dendrograph.engine.errors import InputError
@@ -59,7 +56,7 @@ def _outcomes(
     if _in_job.get() or (scheduler is None and len(calls) < 2):
         return (call() for call in calls)
     if scheduler is None:
-        return _on_threads(calls, min(len(calls), _workers(job_bytes)))
+        return _on_threads(calls, job_bytes)
     if not find_spec("distributed"):
         raise InputError("--scheduler needs Dask: pip install 'dendrograph[dask]'.")
     from dendrograph.loaders.dask_backend import on_cluster
@@ -67,34 +64,16 @@ def _outcomes(
     return on_cluster(calls, scheduler)
 
 
-def _workers(job_bytes: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if (limit := os.environ.get("LOKY_MAX_CPU_COUNT", "")).isdecimal():
-        cores = max(1, min(cores, int(limit)))
-    if job_bytes <= _SMALL_BYTES:
-        return cores
-    from psutil import virtual_memory
+def _on_threads(calls: list[partial[Outcome]], job_bytes: int) -> Iterator[Outcome]:
+    """joblib's own threads answer only every 10 ms, and an executor's would outlast Ctrl-C."""
+    from multiprocessing.pool import ThreadPool
 
-    return max(1, min(cores, int(virtual_memory().available) // job_bytes))
+    from joblib import cpu_count
 
+    workers = min(len(calls), cpu_count())
+    if job_bytes > _SMALL_BYTES:
+        from psutil import virtual_memory
 
-def _on_threads(calls: list[partial[Outcome]], workers: int) -> Iterator[Outcome]:
-    """The threads are daemons: after Ctrl-C, a `ThreadPoolExecutor` would wait for its jobs."""
-    futures = [Future[Outcome]() for _ in calls]
-    waiting = iter(list(zip(calls, futures, strict=True)))
-
-    def serve() -> None:
-        for call, future in waiting:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(call())
-                except BaseException as error:
-                    future.set_exception(error)
-
-    try:
-        for _ in range(workers):
-            Thread(target=serve, daemon=True).start()
-        yield from (future.result() for future in futures)
-    finally:
-        for future in futures:
-            future.cancel()
+        workers = max(1, min(workers, virtual_memory().available // job_bytes))
+    with ThreadPool(workers) as pool:
+        yield from pool.imap(operator.call, calls)

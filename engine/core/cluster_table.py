@@ -37,7 +37,8 @@ def sides_without(bits: Bits, item: int, width: int) -> Bits:
 def item_keys(labels: Sequence[str]) -> Ints:
     """Return each item's `identity.item_key` as a row of two int64."""
     digests = b"".join(map(item_digest, labels))
-    return np.frombuffer(digests, ">i8").reshape(-1, 2) % KEY_MODULUS
+    keys: Ints = np.frombuffer(digests, ">i8").reshape(-1, 2) % KEY_MODULUS
+    return keys
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from dendrograph.loaders.tables.pairwise import shared_distances
 
 _ONE_MINUS = ("cosine", "correlation")
 _BAND_ROWS = 16
-_ALONE_BELOW = 30_000_000  # Terms. Less work than this does not repay starting threads.
+_ALONE_BELOW = 200_000_000  # Terms. Less work than this does not repay starting threads.
 
 COMPILED = {
     "euclidean": (sums.SQUARES, sums.ROOT),
