@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,9 +52,19 @@ def process(*arguments, env=None):
     return seconds, megabytes
 
 
-def command(*arguments, env=None):
-    """Run `dendrograph`, and return its seconds and its peak memory in MB."""
-    return process(Path(sys.executable).with_name("dendrograph"), *arguments, env=env)
+def command(*arguments, env=None, repeats=1):
+    """Run `dendrograph`, and return its least seconds and its peak memory in MB."""
+    program = Path(sys.executable).with_name("dendrograph")
+    return min(process(program, *arguments, env=env) for _ in range(repeats))
+
+
+def writing_time(write, path, repeats=3):
+    """Return the shortest time of `write(path)`, each time to a new file."""
+    times = []
+    for _ in range(repeats):
+        path.unlink(missing_ok=True)
+        times.append(best_time(partial(write, path), 1))
+    return min(times)
 
 
 if __name__ == "__main__":

@@ -20,17 +20,25 @@ DISTANCES = [
     (5_000, 166, "jaccard"),
 ]
 DENDROGRAMS = [
-    (2_000, 100, "euclidean"),
-    (6_000, 10, "euclidean"),
-    (6_000, 100, "correlation"),
-    (20_000, 100, "euclidean"),
-    (2_000, 2_048, "jaccard"),
+    (2_000, 100, "euclidean", "average"),
+    (6_000, 100, "correlation", "average"),
+    (20_000, 100, "euclidean", "average"),
+    (2_000, 2_048, "jaccard", "average"),
+    (8_000, 1_024, "jaccard", "complete"),
+    *((5_000, 50, "euclidean", linkage) for linkage in ("single", "complete", "ward", "centroid")),
+    (2_000, 10, "euclidean", "average"),
+    (6_000, 10, "euclidean", "average"),
+    (6_000, 3, "euclidean", "single"),
+    (20_000, 3, "euclidean", "average"),
+    (4_000, 1, "euclidean", "average"),
 ]
 
 
 def table(items, columns, metric):
-    """Return twenty loose groups of items."""
+    """Return twenty loose groups of items; or, with one column, a chain whose gaps widen."""
     rng = np.random.default_rng(0)
+    if columns == 1:
+        return rng.permutation(np.cumsum(1.001 ** np.arange(items)))[:, None]
     values = rng.normal(size=(20, columns))[rng.integers(20, size=items)]
     values += 2 * rng.normal(size=values.shape)
     return values > 2 if metric == "jaccard" else values.round(1 if metric == "hamming" else 6)
@@ -42,17 +50,17 @@ def write(values, path):
     pd.DataFrame(values * 1).rename(index="item{}".format, columns="x{}".format).to_csv(path)
 
 
-def ours(values, metric):
+def ours(values, metric, linkage):
     import dendrograph as dg
 
-    return dg.ties(values, metric=metric)
+    return dg.ties(values, metric=metric, linkage=linkage)
 
 
-def theirs(values, metric):
+def theirs(values, metric, linkage):
     import fastcluster
     from scipy.spatial.distance import pdist
 
-    return fastcluster.linkage(pdist(values, metric), "average", preserve_input=False)
+    return fastcluster.linkage(pdist(values, metric), linkage, preserve_input=False)
 
 
 def reading(path):
@@ -81,29 +89,22 @@ def distances():
         yield Row(job, "Python", seconds, None, "pdist", peer)
 
 
+def peak(side, *case):
+    return process(sys.executable, "-m", __name__, side, *case)[1]
+
+
 def dendrograms(path):
     for case in DENDROGRAMS:
-        items, columns, metric = case
-        values, repeats = table(*case), 1 if items > 10_000 else 3
-        seconds = best_time(partial(ours, values, metric), repeats)
-        peer = best_time(partial(theirs, values, metric), repeats)
-        memory, peer_memory = (
-            process(sys.executable, "-m", __name__, side, *case)[1] for side in ("ours", "theirs")
-        )
+        items, columns, metric, linkage = case
+        values, repeats = table(items, columns, metric), 2 if items > 6_000 else 7
+        seconds = best_time(partial(ours, values, metric, linkage), repeats)
+        peer = best_time(partial(theirs, values, metric, linkage), 1 if columns > 999 else repeats)
+        memory, peer_memory = peak("ours", *case), peak("theirs", *case)
         factor = 5 if metric == "jaccard" else 2
-        job = f"Table to dendrogram, {items:,} × {columns:,}, {metric}"
-        remark = f"The peer peaks at {peer_memory:,.0f} MB."
-        yield Row(
-            job,
-            "Python",
-            seconds,
-            memory,
-            PEER,
-            peer,
-            f"{factor}x",
-            peer >= factor * seconds,
-            remark,
-        )
+        job = f"Table to dendrogram, {items:,} × {columns:,}, {metric}, {linkage}"
+        remark = f"the peer peaks at {peer_memory:,.0f} MB" + " (**less**)" * (peer_memory < memory)
+        met = peer >= factor * seconds
+        yield Row(job, "Python", seconds, memory, PEER, peer, f"{factor}x", met, remark)
         if metric == "euclidean" and columns == 100:
             write(values, path)
             yield Row(job, "command", *command("ties", path, "--no-store"))
@@ -118,5 +119,6 @@ def run():
 
 
 if __name__ == "__main__":
-    side, items, columns, metric = sys.argv[1:]
-    {"ours": ours, "theirs": theirs}[side](table(int(items), int(columns), metric), metric)
+    side, items, columns, metric, linkage = sys.argv[1:]
+    values = table(int(items), int(columns), metric)
+    {"ours": ours, "theirs": theirs}[side](values, metric, linkage)

@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.spatial.distance import pdist, squareform
 
 import dendrograph as dg
-from benchmarks.measure import Row, best_time, command, real_table
+from benchmarks.measure import Row, best_time, command, real_table, writing_time
 
 IRIS = Path(__file__).parents[1] / "examples" / "iris.csv"
 PEER_LIMIT = 60
@@ -29,13 +29,14 @@ def rounded(items, seed=0):
     return pd.DataFrame(values.round(1)).rename(index="i{}".format, columns="x{}".format)
 
 
-def radatools(table, metric, folder, *mode):
+def radatools(table, metric, linkage, folder, *mode):
     """Return the peer's seconds, and whether it finished within the limit."""
     if "RADATOOLS" not in os.environ:
         return None, False
     matrix = folder / "distances.txt"
     np.savetxt(matrix, squareform(pdist(table.drop_duplicates(), metric)), "%.10f")
-    arguments = [os.environ["RADATOOLS"], matrix, folder / "peer", "BD", "DIST", "9", "AL", "UW"]
+    arguments = [os.environ["RADATOOLS"], matrix, folder / "peer", "BD", "DIST", "9"]
+    arguments += {"average": "AL", "complete": "CL"}[linkage], "UW"
     start = time.perf_counter()
     try:
         subprocess.run([*arguments, *mode], capture_output=True, check=True, timeout=PEER_LIMIT)
@@ -44,32 +45,34 @@ def radatools(table, metric, folder, *mode):
     return time.perf_counter() - start, True
 
 
-def counting(name, table, metric, folder):
-    count = partial(dg.ties, table, metric=metric, unique=True)
-    seconds = best_time(count, 5)
-    peer, finished = radatools(table, metric, folder, "Count")
-    job = f"Count and all f_s: {name} ({count().count:,} dendrograms)"
+def counting(name, table, metric, folder, linkage="average"):
+    count = partial(dg.ties, table, metric=metric, linkage=linkage, unique=True)
+    seconds = best_time(count, 50)
+    peer, finished = radatools(table, metric, linkage, folder, "Count")
+    job = f"Count and all f_s: {name}, {linkage} ({count().count:,} dendrograms)"
     remark = "" if finished or not peer else "the peer was stopped, so the ratio is a floor"
     met = peer and peer / seconds >= 1000
     yield Row(job, "Python", seconds, None, "Radatools", peer, "1,000x", met, remark)
     table.to_csv(folder / "table.csv")
-    options = "--metric", metric, "--unique", "--no-store"
-    yield Row(job, "command", *command("ties", folder / "table.csv", *options), "Radatools", peer)
+    options = "--metric", metric, "--linkage", linkage, "--unique", "--no-store"
+    timing = command("ties", folder / "table.csv", *options, repeats=3)
+    yield Row(job, "command", *timing, "Radatools", peer)
 
 
 def writing(table, folder):
     result = dg.ties(table, metric="hamming", unique=True)
-    seconds = best_time(partial(result.export, folder / "all.nwk"), 2)
-    peer, finished = radatools(table, "hamming", folder, "Unsorted", str(PEER_TREES))
+    seconds = writing_time(result.export, folder / "all.nwk")
+    peer, finished = radatools(table, "hamming", "average", folder, "Unsorted", str(PEER_TREES))
     peer = peer * result.count / PEER_TREES if finished else None
     job = f"Write all {result.count:,} dendrograms of dili_maccs as Newick"
     remark = f"the peer's time for {PEER_TREES} trees, scaled"
     met = peer and peer / seconds >= 500
     yield Row(job, "Python", seconds, None, "Radatools", peer, "500x", met, remark)
+    (folder / "all.nwk").unlink()
     options = "--metric", "hamming", "--unique", "--no-store", "--newick", folder / "all.nwk"
-    yield Row(
-        job, "command", *command("ties", real_table("dili_maccs"), *options), "Radatools", peer
-    )
+    seconds, memory = command("ties", real_table("dili_maccs"), *options)
+    met = peer and peer / seconds >= 500
+    yield Row(job, "command", seconds, memory, "Radatools", peer, "500x", met)
 
 
 def real_inputs():
@@ -103,8 +106,12 @@ def fingerprints(folder):
 def run():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        yield from counting("iris", pd.read_csv(IRIS, index_col=0), "euclidean", folder)
-        yield from counting("300 rounded measurements", rounded(300), "euclidean", folder)
+        for title, table in (
+            ("iris", pd.read_csv(IRIS, index_col=0)),
+            ("300 points", rounded(300)),
+        ):
+            for linkage in ("average", "complete"):
+                yield from counting(title, table, "euclidean", folder, linkage)
         if real_table("dili_maccs"):
             table = pd.read_csv(real_table("dili_maccs"), index_col=0)
             yield from counting("dili_maccs", table, "hamming", folder)

@@ -13,7 +13,7 @@ import numpy as np
 import rapidtrees
 
 import dendrograph as dg
-from benchmarks.measure import Row, best_time, command, process
+from benchmarks.measure import Row, best_time, command, process, writing_time
 from dendrograph.engine.query import parse_cluster
 from dendrograph.engine.trees.contrasts import frequencies, subtree_scores
 from dendrograph.engine.trees.newick import subtree_texts
@@ -109,7 +109,7 @@ def plain_frequencies(collection, nodes):
 
 def reading(path, count, remark=""):
     job = f"Cluster frequencies of {count:,} trees of 300 leaves{remark}"
-    repeats = 3 if count < 10**5 else 1
+    repeats = 3 if count < 10**5 else 2
     table = dg.import_trees(path, instances=False).run.clusters
     ours = best_time(lambda: dg.import_trees(path, instances=False), repeats)
     found = []
@@ -120,7 +120,7 @@ def reading(path, count, remark=""):
     yield Row(job, "Python", ours, None, "rapidtrees", peer, "2x", peer >= 2 * ours, remark)
     peer += process(sys.executable, "-c", "import numpy, rapidtrees")[0]
     for name, *rest in (("import", path, "--no-store"), ("frequency", "--trees", path, PAIR)):
-        seconds, megabytes = command(name, *rest)
+        seconds, megabytes = command(name, *rest, repeats=repeats)
         met, remark = peer >= 2 * seconds, f"`{name}`; both include starting Python"
         yield Row(job, "command", seconds, megabytes, "rapidtrees", peer, "2x", met, remark)
 
@@ -147,20 +147,10 @@ def tied(folder):
         seconds = best_time(lambda asked=asked: [frequencies(collection, c) for c in asked]) / 100
         job = f"Four contrasts of a random {kind}, among {collection.subtrees:,} subtrees"
         yield Row(job, "Python", seconds)
-    job = f"Write {result.count:,} dendrograms of {len(result.items)} items"
-    for where, out in (("discarded", Path(os.devnull)), ("to a file", folder / "all.nwk")):
-        seconds = best_time(lambda out=out: result.export(out), 1)
-        rate, plain = result.count / seconds, plain_writing(out) if out.is_file() else ()
-        figures = {"target": "100,000/s", "met": rate >= 1e5, "remark": f"{rate:,.0f}/s"}
-        yield Row(f"{job}, {where}", "Python", seconds, None, *plain, **figures)
-
-
-def plain_writing(path):
-    """Time writing as many bytes as `path` holds to a second file: what the disk allows."""
-    piece = bytes(1 << 22)
-    with path.with_suffix(".plain").open("wb") as out:
-        pieces = [piece] * (path.stat().st_size // len(piece))
-        return "writing as many bytes", best_time(lambda: out.writelines(pieces), 1)
+    job = f"Write {result.count:,} dendrograms of {len(result.items)} items to a file"
+    seconds = writing_time(result.export, folder / "all.nwk")
+    rate = result.count / seconds
+    yield Row(job, "Python", seconds, target="100,000/s", met=rate >= 1e5, remark=f"{rate:,.0f}/s")
 
 
 def run():
