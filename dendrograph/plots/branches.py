@@ -1,7 +1,7 @@
 """Drawing a laid-out dendrogram on axes."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,9 +18,25 @@ from dendrograph.plots import style
 Scale = Literal["auto", "linear", "log", "levels"]
 PAGE_ROWS = 64
 MOST_ROWS = 3_000
-_FINE = "#B4B4B4"
-MARGINS = 1.35
+_FINE = "#C0C0C0"
+_MARGINS = 1.35
 """The inches above and below the rows."""
+
+
+class Branches(NamedTuple):
+    """A drawn tree: each node's point, and two corners of each line and triangle."""
+
+    layout: Layout
+    points: Floats
+    boxes: Floats
+
+
+def tree_axes(
+    ax: Axes | None, labels: Sequence[str], rows: int | None, sides: int = 1
+) -> tuple[Axes, int]:
+    """Return axes for one or two trees, and the most rows to fold them into."""
+    rows = rows or (PAGE_ROWS if ax is None else rows_within(ax))
+    return style.axes(ax, *tree_size(labels, rows, sides)), rows
 
 
 def tree_size(
@@ -32,7 +48,7 @@ def tree_size(
     items = len(labels)
     rows = min(items, rows or PAGE_ROWS)
     names = style.label_inches(labels) + 0.85 * (rows < items)
-    return 2.6 + sides * (2.8 + names), MARGINS + max(rows * style.ROW, 1.6) + 0.2
+    return 2.6 + sides * (2.8 + names), _MARGINS + max(rows * style.ROW, 1.6) + 0.2
 
 
 def rows_within(ax: Axes) -> int:
@@ -40,7 +56,7 @@ def rows_within(ax: Axes) -> int:
     cell = ax.get_subplotspec()
     share = len(cell.rowspan) / cell.get_gridspec().nrows if cell else 1
     whole = ax.figure.bbox.height / ax.figure.dpi * share
-    return max(2, int(min(whole - MARGINS, 1.2 * style.inches(ax)[1]) / style.ROW))
+    return max(2, int(min(whole - _MARGINS, 1.2 * style.inches(ax)[1]) / style.ROW))
 
 
 def draw_branches(
@@ -52,15 +68,15 @@ def draw_branches(
     *,
     measure: str = "Height",
     mirrored: bool = False,
-) -> Floats:
-    """Draw a tree with its `marked` nodes in their `colours`, and return each node's `x`.
+) -> Branches:
+    """Draw a tree with its `marked` nodes in their `colours`.
 
     A folded subtree with no mark inside becomes a triangle. Any other row is drawn in full, finely.
     """
     tree, y = layout.tree, layout.y
     items, parent = len(tree.labels), tree.parent
     x = _height_axis(ax, layout, scale, measure)
-    grey = np.where(layout.open[:, None], to_rgba(style.GREY), to_rgba(_FINE))
+    grey = np.where(layout.open[:, None], to_rgba(style.BRANCH), to_rgba(_FINE))
     colour = np.where(marked[:, None], colours, grey)
     # An item's own branch is always there. In a crowded row it shows what the item joins.
     colour[:items] = np.where(layout.open[:items, None], colour[:items], colour[parent[:items]])
@@ -70,13 +86,10 @@ def draw_branches(
     inside = np.isin(layout.row, layout.row[triangles]) & ~layout.open
     inside &= layout.first + layout.size <= layout.edges[layout.row + 1]
     tips = np.minimum.reduceat(x[layout.order], layout.edges[:-1])
-    corners = [
-        [(x[node], row), (tips[row], row - 0.4), (tips[row], row + 0.4)]
-        for node, row in zip(triangles, layout.row[triangles], strict=True)
-    ]
-    ax.add_collection(
-        PolyCollection(corners, facecolors=style.PALE, edgecolors=style.GREY, linewidths=0.5)
-    )
+    rows = layout.row[triangles]
+    corners = np.c_[x[triangles], rows, tips[rows], rows - 0.4, tips[rows], rows + 0.4]
+    shapes = list(corners.reshape(-1, 3, 2))
+    ax.add_collection(PolyCollection(shapes, fc=style.PALE, ec=style.GREY, linewidths=0.5))
 
     stems = np.flatnonzero(~inside[:-1])
     bars = np.setdiff1d(np.flatnonzero(~inside & (layout.size > 1)), triangles)
@@ -91,7 +104,7 @@ def draw_branches(
     _label_rows(ax, layout, mirrored)
     if not mirrored:
         ax.invert_xaxis()
-    return x
+    return Branches(layout, np.c_[x, y], np.r_[ends, corners[:, [0, 3, 4, 5]]])
 
 
 def _draw_lines(ax: Axes, ends: Floats, looks: Floats) -> None:

@@ -59,21 +59,14 @@ def clique_graph(found: Families, ax: Axes | None = None, **which: Any) -> Axes:
     low, high = places.min(axis=0) - 1, places.max(axis=0) + 1
     unit = 72 * min(np.array(style.inches(ax)) / (high - low))  # Points between neighbours.
     keys, numbered = [], unit >= 12
-    for turn, items in enumerate(members_of(level)):
-        look: dict[str, Any] = {"color": style.PALETTE[turn], "marker": style.MARKERS[turn]}
-        keys += ax.plot([], [], ls="", ms=4, **look)
+    area = min((0.42 if numbered else 0.7) * unit, 8) ** 2
+    for items, colour, marker in zip(members_of(level), style.PALETTE, style.MARKERS, strict=False):
         x, y = places[items].T
-        ax.scatter(
-            x,
-            y,
-            min((0.42 if numbered else 0.7) * unit, 8) ** 2,
-            linewidths=0,
-            zorder=3,
-            **look,
-        )
+        ax.scatter(x, y, area, colour, marker=marker, linewidths=0, zorder=3)
+        keys.append(style.dot_key(colour, marker))
     if numbered:
-        notes = [(str(item + 1), x, y) for item, (x, y) in enumerate(beside)]
-        style.annotate_apart(ax, notes, fontsize=min(7, 0.4 * unit))
+        for number, (x, y) in enumerate(beside, 1):
+            ax.text(x, y, str(number), size=min(7, 0.4 * unit), ha="center", va="center")
     if levels:
         names = [style.literal(name, 16) for name in levels]
         style.legend(ax, keys, names, columns=7, title=style.literal(parameter), drop=0.3)

@@ -9,7 +9,7 @@ from dendrograph.api.comparison import Comparison
 from dendrograph.api.stability import Stability
 from dendrograph.engine.arrays import Floats
 from dendrograph.engine.errors import InputError
-from dendrograph.engine.pictures.support import margins
+from dendrograph.engine.pictures.support import estimate_in, margins
 from dendrograph.plots import style
 from dendrograph.plots.matrices import NAMED_ROWS, draw_matrix
 
@@ -82,11 +82,7 @@ def ties_against_replicates(
     if scheme == "ties":
         score = "au" if "au" in rows[0] else "jaccard"
         name = {"au": "Approximately unbiased p-value", "jaccard": "Mean best Jaccard index"}[score]
-    estimates = [
-        [[row[key], *(row.get(f"{key}_interval") or (None, None))] for key in ("ties_f_s", score)]
-        for row in rows
-    ]
-    ax = _against(ax, np.array(estimates, np.float64))
+    ax = _against(ax, np.array([[estimate_in(r, "ties_f_s"), estimate_in(r, score)] for r in rows]))
     style.name(ax, "What ties cause, and what the data cause", "f_s under ties alone", name)
     return ax
 

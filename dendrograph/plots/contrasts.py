@@ -2,17 +2,22 @@
 
 import math
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from dendrograph.api.result import Result
 from dendrograph.api.survey import Survey
 from dendrograph.engine.arrays import Floats
-from dendrograph.engine.errors import InputError
-from dendrograph.engine.pictures.support import contrast_column, margins, sized_scores
+from dendrograph.engine.pictures.support import (
+    check_contrast,
+    contrast_column,
+    margins,
+    sized_scores,
+)
+from dendrograph.engine.ties.met import MAX_TIES
 from dendrograph.engine.trees.intervals import HIGH, LOW, VALUE, Scores
 from dendrograph.plots import style
 
@@ -42,8 +47,7 @@ def frequency_by_size(
     if isinstance(found, Result):
         contrast_column(found.run, contrast)
         return draw_sized(style.axes(ax), found, *sized_scores(found.run), contrast)
-    if contrast not in style.CONTRAST_NAMES:
-        raise InputError(f"There is no frequency {contrast!r}. Choose f_s, f_rs, f_g or f_rg.")
+    check_contrast(contrast)
     ax = style.axes(ax)
     table = found.frequencies.query("contrast == @contrast")
     table = table.assign(estimated=table["margin"] > 0)
@@ -54,11 +58,11 @@ def frequency_by_size(
         columns = own[["size", "frequency", "estimated", "subtrees"]].to_numpy(float)
         colour, marker = style.PALETTE[magnitude], style.MARKERS[magnitude]
         style.draw_dots(ax, columns, dots["subtrees"].max(), colour, marker)
-        keys.append(Line2D([], [], color=colour, marker=marker, ls="", ms=4))
+        keys.append(style.dot_key(colour, marker))
         names.append(_MAGNITUDES[magnitude])
     title = "Dendrograms of the subset"
     if dots["estimated"].any():
-        title += f"; hollow: estimated, within ±{table['margin'].max():.2f} (95%)"
+        title += f"; hollow: estimated, within {style.reach_text(table['margin'].max())} (95%)"
     style.legend(ax, keys[::-1], names[::-1], title=title)
     return _frame(ax, contrast, f"Subtrees of {len(found.runs):,} subsets", dots["size"].max())
 
@@ -106,10 +110,8 @@ def dendrogram_counts(survey: Survey, ax: Axes | None = None) -> Axes:
             bounds = [list(map(math.log10, pair)) for pair in runs["dendrograms_interval"][~exact]]
             low, high = np.transpose(bounds)
             ax.vlines(x[~exact], low, high, style.RED, linewidth=0.5)
-            label = "Estimate, 95% interval"
-            ax.scatter(
-                x[~exact], y[~exact], 9, "white", edgecolors=style.RED, label=label, zorder=3
-            )
+            hollow: Any = {"edgecolors": style.RED, "label": "Estimate, 95% interval", "zorder": 3}
+            ax.scatter(x[~exact], y[~exact], 9, "white", **hollow)
         median = y[(y.size - 1) // 2]
         ax.hlines(median, place - 0.4, place + 0.4, "black", linewidth=0.9, label="Median")
         ticks.append(f"{100 * share:g}%\n{runs['items'].iloc[0]:,}")
@@ -141,12 +143,12 @@ def tie_sizes(found: Survey | Result, ax: Axes | None = None) -> Axes:
     """
     if isinstance(found, Result):
         counts = Counter(len(cluster) for tie in found.run.ties for cluster in tie.clusters)
-        exact = found.exact
+        whole = found.exact and found.run.forest is not None and counts.total() < MAX_TIES
     else:
         counts = Counter(found.tie_sizes.groupby("size")["clusters"].sum().to_dict())
-        exact = found.runs["exact"].all()
+        whole = found.runs["exact"].all()
     ax = style.axes(ax)
-    title = "There are no ties"
+    title = "No ties were met"
     if counts:
         sizes, heights = list(counts), list(counts.values())
         ax.vlines(sizes, 0, heights, style.PALE, linewidth=1)
@@ -156,7 +158,7 @@ def tie_sizes(found: Survey | Result, ax: Axes | None = None) -> Axes:
         ax.set_ylim(bottom=0.7 if ax.get_yscale() == "log" else 0)
         total = counts.total()
         title = f"{counts[1] / total:.0%} of the {total:,} clusters in ties are single items"
-        title += "" if exact else "\nOnly the ties that the estimate met"
+        title += "" if whole else "\nOnly the ties that were recorded"
     else:
         ax.set(xticks=[], yticks=[])
     style.name(ax, title, "Cluster size (items)", "Clusters in ties")

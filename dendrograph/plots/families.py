@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
@@ -15,10 +14,12 @@ from dendrograph.engine.families.reduction import Reduction, merge_levels, reach
 from dendrograph.engine.pictures.cooccurrence import thinned
 from dendrograph.engine.pictures.layout import lay_out
 from dendrograph.plots import style
-from dendrograph.plots.branches import PAGE_ROWS, Scale, draw_branches, rows_within, tree_size
+from dendrograph.plots.branches import Scale, draw_branches, tree_axes
 from dendrograph.plots.matrices import draw_matrix, matrix_size, name_items, sampling_error
 
 RANKED = 15
+# Blues and oranges take turns, since every colour-blind reader can tell those apart.
+_CLIQUE_COLOURS = to_rgba_array([style.BLUE, style.ORANGE, style.SKY, style.RED])
 
 
 def cut_dendrogram(
@@ -50,14 +51,13 @@ def cut_dendrogram(
     """
     reduction = chosen_reduction(found, which)
     tree = found.tree(reduction)
-    rows = rows or (PAGE_ROWS if ax is None else rows_within(ax))
-    ax = style.axes(ax, *tree_size(tree.labels, rows))
+    ax, rows = tree_axes(ax, tree.labels, rows)
     kept = merge_levels(tree) <= reach(np.array(reduction.tau))
     layout = lay_out(tree, rows, ~kept)
     clique = reduction.clique[layout.order]
     joined = reduction.sizes[clique] > 1
     turn = np.cumsum((np.diff(clique, prepend=-1) != 0) & joined)[layout.first] - 1
-    colours = to_rgba_array(style.PALETTE[:6])[turn % 6]
+    colours = _CLIQUE_COLOURS[turn % len(_CLIQUE_COLOURS)]
     marked = kept & joined[layout.first]
     measure = "Relative distance d∞*" if found.run.method.get("metric") == "dinf" else "Height"
     draw_branches(ax, layout, marked, colours, scale, measure=measure)
@@ -104,7 +104,7 @@ def aggregate(
             if places.size:
                 corner, side = (places[0] - 0.5,) * 2, places.size
                 width = 1.2 if side > items.size / 100 else 0.4
-                ax.add_patch(Rectangle(corner, side, side, fill=False, ec="#E69F00", lw=width))
+                ax.add_patch(Rectangle(corner, side, side, fill=False, ec=style.ORANGE, lw=width))
         title, order = f"Sorted into families ({len(chosen.families):,}, outlined)", "by family"
     name_items(ax, found.items, items, title + _place(chosen), order)
     return ax
@@ -133,9 +133,8 @@ def groups(found: Families, ax: Axes | None = None) -> Axes:
         ax.fill_between(own.tau, own.fewest, own.most, color=colour, alpha=0.15, linewidth=0)
         keys += ax.plot(own.tau, own.groups, color=colour, marker=marker, ms=2.5, lw=1)
         names.append(f"AR {style.literal(ratio, 20)}" if isinstance(ratio, str) else "Mean")
-        used = own[own.chosen]
-        ax.plot(used.tau, used.groups, "o", ms=7, mfc="none", mec="black", mew=0.7)
-    keys.append(Line2D([], [], marker="o", ms=7, mfc="none", mec="black", mew=0.7, ls=""))
+    chosen = table[table.chosen]
+    keys += ax.plot(chosen.tau, chosen.groups, "o", ms=7, mfc="none", mec="black", mew=0.7)
     ax.set_xscale("log")
     wide = table.tau.max() > 200 * table.tau.min()
     ax.xaxis.set_major_locator(LogLocator(subs=(1,) if wide else (1, 2, 5)))
@@ -143,10 +142,9 @@ def groups(found: Families, ax: Axes | None = None) -> Axes:
         major_formatter=FuncFormatter(lambda tau, _: f"{tau:g}"), minor_formatter=NullFormatter()
     )
     style.count_axis(ax, "y", 1, table.most.max())
-    title = f"Mean and range over {table.dendrograms.max():,} dendrograms"
-    style.legend(
-        ax, keys, [*names, "τ in use"], title=title if table.dendrograms.max() > 1 else None
-    )
+    trees = table.dendrograms.max()
+    title = f"Mean and range over {trees:,} dendrograms" if trees > 1 else None
+    style.legend(ax, keys, [*names, "τ in use"], title=title)
     style.name(ax, "Groups by threshold and aspect ratio", "Threshold τ (log scale)", "Groups")
     return ax
 
@@ -182,18 +180,15 @@ def relevance(found: Families, ax: Axes | None = None, *, most: int = RANKED, **
         text = f" {value:.2f}" + (f", p = {row.p_holm:.2g}" if row.p_holm is not None else "")
         text += f", gain {row.gain:+.2f}" if row.gain is not None else ""
         ax.text(max(value, 0), place, text.replace("-", "−"), fontsize=style.SMALL, va="center")
-    ax.set_yticks(range(len(rows)), [style.literal(" × ".join(row.parameters), 40) for row in rows])
+    ax.set_yticks(range(len(rows)), [style.literal(" + ".join(row.parameters), 40) for row in rows])
     ax.set(xlim=(min([0, *values]) - 0.02, 1.45), ylim=(max(len(rows), 3) - 0.4, -0.6))
     ax.set_xticks([tick for tick in np.arange(-1, 1.1, 0.25) if tick >= ax.get_xlim()[0]])
     ax.axvline(0, color="black", linewidth=0.6)
     ax.spines["left"].set_visible(False)
     ax.tick_params("y", length=0)
     keys = [Patch(color=style.BLUE), Patch(color=style.PALE)]
-    names = [
-        "Parameter (p by permutation, Holm-corrected)",
-        "Combination (gain over its best part)",
-    ]
-    style.legend(ax, keys, names, columns=1)
+    single = "Parameter (p by permutation, Holm-corrected)"
+    style.legend(ax, keys, [single, "Combination (gain over its best part)"], columns=1)
     title = "Relevance" if rows else "No parameter has a relevance"
     style.name(ax, title + _place(chosen), "Relevance (adjusted R²)")
     return ax

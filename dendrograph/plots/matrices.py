@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.image import AxesImage
 from pandas import DataFrame
 
 from dendrograph.api.result import Result
@@ -44,8 +43,11 @@ def cooccurrence(
     """
     if isinstance(found, Result):
         labels = found.items
-        groups = engine.telling_groups(found.run) if groups is None else groups
-        items, shares, draws = engine.cooccurrence(found.run, groups, height)
+        if groups is not None and height is not None:
+            raise InputError("Give a number of groups or a height, not both.")
+        if groups is None and height is None:
+            groups = engine.telling_groups(found.run)
+        items, shares, draws = engine.cooccurrence(found.run, groups or 0, height)
         cut = f"into at most {groups:,} groups" if height is None else f"at height {height:g}"
         title, key = f"Each dendrogram cut {cut}", "Share of dendrograms that join the pair"
         key += sampling_error(draws)
@@ -67,7 +69,13 @@ def sampling_error(draws: float) -> str:
     """Say how far a share of so many draws may be off; nothing if there were none."""
     if not draws:
         return ""
-    return f"\nEstimated, within ±{max(share_interval(0.5, draws)[1] - 0.5, 0.01):.2f} (95%)"
+    return f"\nEstimated, within {style.reach_text(_widest(draws))} (95%)"
+
+
+def _widest(draws: float) -> float:
+    """Return the longest reach of any share's interval, which with few draws is not at a half."""
+    shares = np.linspace(0, 0.5, 51)
+    return float((share_interval(shares, draws)[1] - shares).max())
 
 
 def matrix_size(labels: Sequence[str]) -> tuple[float, float]:
@@ -78,7 +86,7 @@ def matrix_size(labels: Sequence[str]) -> tuple[float, float]:
     return side + 2.1 + style.label_inches(labels), side + 1.0
 
 
-def draw_matrix(ax: Axes, values: Floats, top: float, key: str) -> AxesImage:
+def draw_matrix(ax: Axes, values: Floats, top: float, key: str) -> None:
     """Draw a square matrix from white at 0 to dark at `top`, with its scale."""
     colours = colormaps["Blues"].with_extremes(bad=style.PALE)
     blending = "none" if len(values) <= 300 else "antialiased"
@@ -87,7 +95,6 @@ def draw_matrix(ax: Axes, values: Floats, top: float, key: str) -> AxesImage:
     bar.set_label(key, fontsize=style.NORMAL - 1)
     bar.ax.tick_params(labelsize=style.SMALL)
     ax.spines[:].set(visible=True, color=style.GREY, linewidth=0.5)
-    return image
 
 
 def name_items(ax: Axes, labels: Sequence[str], items: Ints, title: str, order: str) -> None:

@@ -1,34 +1,35 @@
-"""What all pictures share: colours, type, and labels that stay apart."""
+"""What all pictures share: colours, type, keys, and how numbers and users' text are written."""
 
+import math
 from collections.abc import Sequence
-from decimal import Decimal
 from heapq import nlargest
 from typing import Any
 from warnings import catch_warnings
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.font_manager import FontProperties
-from matplotlib.text import Annotation
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
-from matplotlib.transforms import Bbox, ScaledTranslation, Transform
+from matplotlib.transforms import ScaledTranslation, Transform
 
 from dendrograph.engine.arrays import Floats
 
 # The palette of Okabe and Ito, less its yellow, which does not show on white.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-BLUE, RED = PALETTE[:2]
+BLUE, RED, _, _, ORANGE, SKY, _ = PALETTE
 MARKERS = "os^DvPX"
 GREY, PALE = "#777777", "#D4D4D4"
-FREQUENCY = ListedColormap(colormaps["plasma"](np.linspace(0.82, 0, 256)))
+BRANCH = "#444444"
+"""Darker than `GREY`, which readers with red-green blindness cannot tell from pink or green."""
+FREQUENCY = LinearSegmentedColormap.from_list(
+    "frequency", ["#FDB52E", "#F0857A", "#BD55C4", "#6A26C4", "#16088C"]
+)
 """Lightness falls steadily, so it reads without hue and in print."""
-SMALL, NORMAL = 7, 8.5
+TINY, SMALL, NORMAL = 6, 7, 8.5
 ROW = 0.135
 """The inches that a line of small type needs."""
 
@@ -88,13 +89,13 @@ def from_corner(ax: Axes) -> Transform:
 def share_text(value: float, margin: float = 0.0) -> str:
     """Write a frequency briefly. An estimate has a tilde and the reach of its 95% interval."""
     if margin:
-        return f"~{value:.2f}±{max(margin, 0.01):.2f}"
+        return f"~{value:.2f}{reach_text(margin)}"
     return ">0.99" if value > 0.99 else "<0.01" if 0 < value < 0.01 else f"{value:.2f}"
 
 
-def rough_count(count: int) -> str:
-    """Write an estimated count without digits that would pass for exact."""
-    return f"{count:,}" if count < 1000 else f"{Decimal(count):.2e}"
+def reach_text(margin: float) -> str:
+    """Write how far an interval reaches, rounded up so that it is never understated."""
+    return f"±{math.ceil(100 * margin) / 100:.2f}"
 
 
 def power_of_ten(exponent: float) -> str:
@@ -118,6 +119,11 @@ def legend(
     spacing: dict[str, Any] = {"ncols": columns, "columnspacing": 1, "handletextpad": 0.4}
     fonts: dict[str, Any] = {"fontsize": SMALL, "title_fontsize": SMALL, "title": title}
     ax.legend(*arguments, frameon=False, **place, **spacing, **fonts)
+
+
+def dot_key(colour: str, marker: str = "o") -> Line2D:
+    """Return what stands for one kind of dot in a legend."""
+    return Line2D([], [], color=colour, marker=marker, linestyle="", markersize=4)
 
 
 def draw_dots(ax: Axes, dots: Floats, most: float, colour: str = BLUE, marker: str = "o") -> None:
@@ -153,49 +159,3 @@ def count_axis(ax: Axes, which: str, least: float, most: float) -> None:
     axis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 300 * least else (1,)))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
-
-
-class Apart(Artist):
-    """Puts each annotation at the first of `corners` where it covers no earlier one, or hides it.
-
-    It decides at every drawing, so it holds at whatever size the axes end up.
-    """
-
-    def __init__(self, notes: Sequence[Annotation], corners: Sequence[tuple[int, int]]) -> None:
-        super().__init__()
-        self.notes, self.corners = notes, corners
-        self.set(zorder=-1, in_layout=False)
-        for note in notes:
-            note.set_in_layout(False)
-
-    def draw(self, renderer: RendererBase) -> None:
-        taken: list[Bbox] = []
-        if (0, 0) not in self.corners:  # The points themselves are drawn, and must not be covered.
-            reach = renderer.points_to_pixels(2)
-            points = [note.axes.transData.transform(note.xy) for note in self.notes if note.axes]
-            taken = [Bbox([point - reach, point + reach]) for point in points]
-        for note in self.notes:
-            assert note.axes is not None
-            frame = note.axes.bbox.padded(renderer.points_to_pixels(3))  # type: ignore[arg-type]
-            note.set_visible(True)
-            for across, up in self.corners:
-                note.xyann = (2.5 * across, 1.5 * up)
-                note.set(ha=("center", "left", "right")[across], va=("center", "bottom", "top")[up])
-                box = note.get_window_extent(renderer)
-                inside = frame.contains(*box.min) and frame.contains(*box.max)
-                if inside and not box.count_overlaps(taken):
-                    taken.append(box)
-                    break
-            else:
-                note.set_visible(False)
-
-
-def annotate_apart(
-    ax: Axes,
-    notes: Sequence[tuple[str, float, float]],
-    corners: Sequence[tuple[int, int]] = ((0, 0),),
-    **style: Any,
-) -> None:
-    """Write texts beside their points, the first ones first, as far as there is room."""
-    style = {"fontsize": SMALL - 1, "textcoords": "offset points", "zorder": 6, **style}
-    ax.add_artist(Apart([ax.annotate(t, (x, y), (0, 0), **style) for t, x, y in notes], corners))

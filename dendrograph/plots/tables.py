@@ -1,14 +1,11 @@
 """Pictures of the tables that `representatives` and `frequency` return."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from pandas import DataFrame
 
-from dendrograph.engine.pictures.support import margins
+from dendrograph.engine.pictures.support import estimate_in, margins
 from dendrograph.engine.trees.intervals import CONTRASTS
 from dendrograph.plots import style
 
@@ -35,11 +32,12 @@ def group_sizes(table: DataFrame, ax: Axes | None = None, *, most: int = BARS) -
     groups = table.drop_duplicates("group")
     rows = groups.head(most).to_dict("records")
     ax = style.axes(ax, *bars_size(len(rows)))
-    shares = np.array([row["f_s"] for row in rows])
-    bars = ax.barh(range(len(rows)), [row["size"] for row in rows], color=style.FREQUENCY(shares))
-    texts = [style.share_text(row["f_s"], float(margins(_estimate(row, "f_s")))) for row in rows]
+    estimates = np.array([estimate_in(row, "f_s") for row in rows])
+    shares, sizes = estimates[:, 0], [row["size"] for row in rows]
+    bars = ax.barh(range(len(rows)), sizes, color=style.FREQUENCY(shares))
     texts = [
-        "" if row["f_s"] == 1 and "~" not in t else t for row, t in zip(rows, texts, strict=True)
+        style.share_text(share, margin) if margin or share < 1 else ""
+        for share, margin in zip(shares, margins(estimates), strict=True)
     ]
     ax.bar_label(bars, texts, padding=2, fontsize=style.SMALL)
     _name_rows(ax, [style.literal(row["representative"], 36) for row in rows])
@@ -77,13 +75,13 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
     ax = style.axes(ax, *bars_size(len(rows)))
     keys = []
     for turn, contrast in enumerate(CONTRASTS):
-        value, low, high = np.reshape([_estimate(row, contrast) for row in rows], (-1, 3)).T
+        value, low, high = np.reshape([estimate_in(row, contrast) for row in rows], (-1, 3)).T
         y = np.arange(len(rows)) + 0.17 * (turn - 1.5)
         colour, marker = style.PALETTE[turn], style.MARKERS[turn]
         ax.hlines(y, low, high, colour, linewidth=0.8)
         faces = ["white" if bound >= 0 else colour for bound in low]
         ax.scatter(value, y, 14, marker=marker, facecolors=faces, edgecolors=colour, zorder=3)
-        keys.append(Line2D([], [], color=colour, marker=marker, ls="", ms=4))
+        keys.append(style.dot_key(colour, marker))
     ax.hlines(np.arange(1, len(rows)) - 0.5, -0.03, 1.03, style.PALE, linewidth=0.5)
     pairs = [[style.literal(row[key], 32) for key in ("cluster", "collection")] for row in rows]
     _name_rows(ax, [" in ".join(pair) for pair in pairs])
@@ -97,13 +95,6 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
 
 def bars_size(rows: int) -> tuple[float, float]:
     return 6.8, 1.4 + 0.24 * max(4, min(rows, BARS))
-
-
-def _estimate(row: dict[str, Any], name: str) -> Any:
-    """Return a value and its bounds, with NaN for whatever the row lacks."""
-    interval = row.get(f"{name}_interval")
-    bounds = interval if isinstance(interval, list | tuple) else (None, None)
-    return np.array([row[name], *bounds], np.float64)
 
 
 def _name_rows(ax: Axes, names: list[str]) -> None:

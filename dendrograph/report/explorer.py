@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from dendrograph.api.comparison import Comparison
 from dendrograph.api.result import Result
@@ -15,18 +15,14 @@ from dendrograph.engine.core.cluster_table import ClusterTable, item_bits
 from dendrograph.engine.pictures.spans import spans_of
 from dendrograph.engine.pictures.support import Support, node_bits
 from dendrograph.engine.trees.intervals import CONTRASTS
+from dendrograph.plots import style
 from dendrograph.plots.branches import tree_size
-from dendrograph.plots.sheets import Panel, sheet
 from dendrograph.plots.trees import draw_support
 from dendrograph.report.figures import Picture, picture
 
 MOST_COLUMNS = 8
 _EVERY_ITEM = 160
 _FOLDED_ROWS = 100
-TREE_CAPTION = (
-    "Coloured branches are not certain. A row in italics holds several items: a triangle is a "
-    "folded subtree with nothing uncertain inside, and other such rows are drawn finely."
-)
 
 
 class Explorer(NamedTuple):
@@ -46,7 +42,7 @@ class _Drawn(NamedTuple):
     forks: Floats
 
 
-def collection_explorer(result: Result, found: Support, support: str) -> Explorer:
+def collection_explorer(result: Result, found: Support) -> Explorer:
     """List a collection's clusters, the uncertain ones first."""
     table = result.run.clusters.ranked()
     table = table.take(np.argsort(table.certain, kind="stable"))
@@ -58,15 +54,16 @@ def collection_explorer(result: Result, found: Support, support: str) -> Explore
             )
             columns[name] = np.column_stack([values, *bounds])
     rooted = result.run.collection.rooted
-    explorer = _explorer(result, found, support, table, columns, [result.name], rooted)
-    rows = explorer.data.pop("rows")
+    explorer, rows = _explorer(result, found, table, columns, [result.name], rooted)
     explorer.data["certain"] = table.certain[rows].astype(int).tolist()
     if np.isfinite(table.max_height).any():
         explorer.data["heights"] = _plain(np.c_[table.min_height, table.max_height][rows])
+    if "bp" in table.scores:
+        explorer.remarks.append("bp and au_fit are estimates too, from the fit that gives au.")
     return explorer
 
 
-def comparison_explorer(found: Comparison, first: Result, drawn: Support, support: str) -> Explorer:
+def comparison_explorer(found: Comparison, first: Result, drawn: Support) -> Explorer:
     """List the clusters of all the collections beside the first one's tree."""
     joined, names = found.table, found.names[:MOST_COLUMNS]
     larger = np.bitwise_count(joined.bits).sum(axis=1, keepdims=True) > joined.size[:, None]
@@ -74,8 +71,8 @@ def comparison_explorer(found: Comparison, first: Result, drawn: Support, suppor
     estimates = np.stack([joined.frequency, joined.low, joined.high], axis=-1)
     columns = {f"f_s in {name}": estimates[:, place] for place, name in enumerate(names)}
     table = replace(first.run.clusters, bits=bits)  # Only its members are read.
-    explorer = _explorer(first, drawn, support, table, columns, found.names, found.rooted)
-    explorer.data["status"] = joined.status[explorer.data.pop("rows")].tolist()
+    explorer, rows = _explorer(first, drawn, table, columns, found.names, found.rooted)
+    explorer.data["status"] = joined.status[rows].tolist()
     explorer.data["frequencies"] = len(names)
     explorer.remarks.append("The largest differences come first.")
     if len(names) < len(found.names):
@@ -86,13 +83,13 @@ def comparison_explorer(found: Comparison, first: Result, drawn: Support, suppor
 def _explorer(
     result: Result,
     found: Support,
-    support: str,
     table: ClusterTable,
     columns: Mapping[str, Floats],
     names: Sequence[str],
     rooted: bool,
-) -> Explorer:
-    drawn, items = _drawn(result, found, support), len(result.items)
+) -> tuple[Explorer, Ints]:
+    """Return what all explorers have, and the rows of `table` that it lists."""
+    drawn, items = _drawn(result, found), len(result.items)
     own = node_bits(found.tree)
     row_of = table.find_all(own) if len(table) else np.full(len(own), -1)
     if not rooted and len(table):
@@ -107,7 +104,6 @@ def _explorer(
     points, scores = _plain(drawn.forks), _plain(found.scores[items:])
     query = statement("analysis/clusters_by_id").splitlines()
     data = {
-        "rows": rows,
         "labels": [result.items[item] for item in drawn.order.tolist()],
         "places": _plain(drawn.places),
         "rooted": rooted,
@@ -130,29 +126,25 @@ def _explorer(
             f"The table has {rows.size:,} of the {len(table):,} clusters: those of the tree, and "
             "the first of the others. Search and rivals cover these only."
         )
-    return Explorer(drawn.picture, data, remarks)
+    return Explorer(drawn.picture, data, remarks), rows
 
 
-def _drawn(result: Result, found: Support, support: str) -> _Drawn:
+def _drawn(result: Result, found: Support) -> _Drawn:
     rows = _EVERY_ITEM if len(result.items) <= _EVERY_ITEM else _FOLDED_ROWS
-    made = []
-
-    def draw(ax: Axes) -> None:
-        made.append((ax, *draw_support(ax, result, found, support, rows)))
-
-    figure = sheet([[Panel(draw, tree_size(result.items, rows))]])
-    image = picture(figure, "dendrogram", TREE_CAPTION)
-    ax, layout, x = made[0]
+    figure = Figure(tree_size(result.items, rows), layout="constrained")
+    ax = style.axes(figure.add_subplot())
+    layout, nodes, _ = draw_support(ax, result, found, rows)
+    image = picture(figure, "dendrogram", trim=False)
     to_page = ax.transData + figure.transFigure.inverted()
 
-    def points(x: Floats, y: Floats) -> Floats:
-        across, up = to_page.transform(np.c_[x, y]).T
+    def on_page(points: Floats) -> Floats:
+        across, up = to_page.transform(points).T
         return np.column_stack([across * image.width, (1 - up) * image.height]).round(1)
 
     # An item takes up its share of its row, so a run of places is a band.
     tops = np.interp(np.arange(layout.order.size + 1), layout.edges, np.arange(layout.rows + 1))
-    places = points(np.zeros(tops.size), tops - 0.5)[:, 1]
-    return _Drawn(image, layout.order, places, points(x, layout.y)[layout.order.size :])
+    places = on_page(np.c_[np.zeros(tops.size), tops - 0.5])[:, 1]
+    return _Drawn(image, layout.order, places, on_page(nodes[layout.order.size :]))
 
 
 def _other_side(bits: Bits, items: int) -> Bits:

@@ -6,19 +6,22 @@ import numpy as np
 
 from dendrograph.api.comparison import Comparison
 from dendrograph.api.families_result import Families
-from dendrograph.engine.arrays import Bools
+from dendrograph.engine.arrays import Bools, Ints
 from dendrograph.engine.core.cluster_table import bit_items
 from dendrograph.engine.core.run import Run
-from dendrograph.engine.counts import brief_count
+from dendrograph.engine.counts import described_count
 from dendrograph.engine.families.rows import headline
 from dendrograph.engine.pictures.support import Support, node_bits
 from dendrograph.engine.trees.intervals import S
-from dendrograph.plots.style import rough_count
 
 Finding = tuple[str, str]
 """A heading of a few words, and its sentences."""
 _NAMED = 4
 _WELL_SUPPORTED = 0.95
+_SCORES = {
+    "au": ("an approximately unbiased p-value", _WELL_SUPPORTED),
+    "jaccard": ("a mean best Jaccard index, in subsamples,", 0.75),
+}
 
 
 def collection_findings(run: Run, found: Support) -> list[Finding]:
@@ -31,6 +34,7 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
     rows = table.find_all(bits)
     certain = (rows >= 0) & table.certain[rows]
     word = "cluster" if rooted else "split"
+    listed = f"listed {word}" if table.floor else word
     table = table if rooted else table.take(table.size < items - 1)
 
     def example(chosen: Bools) -> str:
@@ -41,7 +45,7 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
         fork = int(balance.argmax())
         members = some([run.labels[item] for item in bit_items(bits[fork]).tolist()])
         hidden = rows[fork] < 0 and table.floor
-        value = share(np.nan, high=table.floor) if hidden else share(*scores[fork])
+        value = number(np.nan, high=table.floor) if hidden else number(*scores[fork])
         frequency = "" if certain[fork] else f", with f_s {value}"
         return f" An example is the {word} of {members}{frequency}."
 
@@ -56,13 +60,13 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
         weak = ~strong
         fails = f"{weak.sum():,} fall short of that" if weak.any() else "None falls short of that"
     else:
-        holds = f"Of {counted(len(table), word)}, {sure:,} {_are(sure)} in every dendrogram."
+        holds = f"Of {counted(len(table), listed)}, {sure:,} {_are(sure)} in every dendrogram."
         holds += example(certain) if doubtful else ""
         weak = ~certain
         fails = f"Nothing: no {word} depends on which dendrogram you take"
         if doubtful or table.floor:
             verb = _are(doubtful) if run.exact else "may be"
-            fails = f"{counted(doubtful, word)} {verb} in only some dendrograms. "
+            fails = f"{counted(doubtful, listed)} {verb} in only some dendrograms. "
             fails += f"They include {weak.sum():,} {of_tree}"
     if rare := int((scores[:, 0] <= 0.5).sum()):
         fails += f"; {rare:,} of these {_are(rare)} in half of the dendrograms or fewer"
@@ -72,7 +76,19 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
         ("What holds", holds),
         ("What does not", fails),
         ("Exact" if run.exact else "Estimated", _certainty(run)),
+        *_resampling(run, rows[rows >= 0], of_tree),
     ]
+
+
+def _resampling(run: Run, rows: Ints, of_tree: str) -> list[Finding]:
+    """Say how the clusters in these rows fare under a multiscale bootstrap or subsampling."""
+    scores, sentences = run.clusters.scores, []
+    for column, (name, least) in _SCORES.items():
+        if column in scores:
+            count = (scores[column][rows] >= least).sum()
+            sentences.append(f"{count:,} {of_tree} {_are(count)} at {name} of {least} or more.")
+    caveat = "These scores are estimates; the table of clusters has their 95% intervals."
+    return [("Under resampling", " ".join([*sentences, caveat]))] if sentences else []
 
 
 def family_findings(found: Families) -> list[Finding]:
@@ -126,10 +142,9 @@ def comparison_findings(found: Comparison) -> list[Finding]:
     )
     if len(table) and table.difference[0] > 0:
         known = np.fmax(table.frequency[0], 0)
-        ends = " and ".join(
-            f"{share(table.frequency[0, i], table.low[0, i], table.high[0, i])} in {found.names[i]}"
-            for i in (int(known.argmax()), int(known.argmin()))
-        )
+        estimates = np.c_[table.frequency[0], table.low[0], table.high[0]]
+        extremes = int(known.argmax()), int(known.argmin())
+        ends = " and ".join(f"{number(*estimates[i])} in {found.names[i]}" for i in extremes)
         fails += f" The largest difference is for {some(table.members(0))}: {ends}."
     sure = ("Exact", "Every frequency and distance is exact.")
     if not found.exact:
@@ -137,13 +152,14 @@ def comparison_findings(found: Comparison) -> list[Finding]:
     return [("How many", count), ("What holds", holds), ("What does not", fails), sure]
 
 
-def share(value: float, low: float = np.nan, high: float = np.nan) -> str:
-    """Write a frequency, with its interval if it is an estimate."""
+def number(value: float, low: float = np.nan, high: float = np.nan) -> str:
+    """Write a frequency or a distance, with its interval if it is an estimate."""
     if np.isnan(value):
         return f"below {high:.2g}"
+    middle, least, most = (f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in (value, low, high))
     if not np.isnan(low):
-        return f"~{value:.3g} (95%: {low:.3g} to {high:.3g})"
-    return ">0.999" if 0.999 < value < 1 else f"{value:.3g}"
+        return f"~{middle} (95%: {least} to {most})"
+    return ">0.999" if 0.999 < value < 1 else middle
 
 
 def some(labels: Sequence[str], most: int = _NAMED) -> str:
@@ -162,14 +178,11 @@ def _are(count: int) -> str:
 
 def _count(run: Run) -> str:
     method, of_items = run.method, f"of the {len(run.labels):,} items"
-    count = f"{brief_count(run.dendrograms)} distinct dendrogram{'s' * (run.dendrograms != 1)}"
-    if run.dendrograms_interval:
-        low, high = map(rough_count, run.dendrograms_interval)
-        about = f"about {rough_count(run.dendrograms)} distinct dendrograms"
-        return f"Ties allow {about} {of_items} (95% interval: {low} to {high})."
-    if run.kind == "ties":
+    count = described_count(run.dendrograms, run.dendrograms_interval)
+    count += f" distinct dendrogram{'s' * (run.dendrograms != 1)}"
+    if run.kind == "ties" or run.dendrograms_interval:
         alone = f"There is one dendrogram {of_items}: no tie changes it."
-        return alone if run.dendrograms == 1 else f"Ties allow {count} {of_items}."
+        return alone if run.exact and run.dendrograms == 1 else f"Ties allow {count} {of_items}."
     if run.kind == "random_ties":
         return f"Breaking the ties at random met {count} {of_items}."
     if run.kind == "families":

@@ -88,7 +88,8 @@ def _counting(run: Run, rest: dict[str, Setting]) -> str:
         if run.dendrograms_interval:
             text = "The dendrograms that the ties allow were too many to count, and were sampled."
     elif run.kind == "random_ties":
-        text, among = "Each tie was broken fairly at random, in repeated runs.", "runs"
+        text = f"Each tie was broken fairly at random, in {run.collection.total:,.0f} runs."
+        among = "runs"
     elif "scheme" in rest:
         scheme = _SCHEMES[str(rest.pop("scheme"))]
         text = f"There were {rest.pop('replicates'):,} {scheme}, each with ties broken at random."

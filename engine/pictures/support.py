@@ -1,6 +1,7 @@
 """The dendrogram that a picture shows, with the frequencies of its nodes."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,13 +18,14 @@ SCORED_SUBTREES = 2_000
 
 
 class Support(NamedTuple):
-    """A tree's `scores` by node, and of one contrast the `value`, its `margin` and its certainty.
+    """A tree's `scores` by node, and of one `contrast` the `value`, its `margin` and its certainty.
 
     The margin is how far the 95% interval reaches, and 0 where the value is exact.
     """
 
     tree: Dendrogram
     scores: Scores
+    contrast: str
     value: Floats
     margin: Floats
     certain: Bools
@@ -43,13 +45,17 @@ def support_of(run: Run, contrast: str, tree: Dendrogram | None = None) -> Suppo
         rows = run.clusters.find_all(node_bits(tree))
         certain[len(run.labels) :] &= (rows < 0) | run.clusters.certain[rows]
     certain[: len(run.labels)] = True
-    return Support(tree, scores, value, margin, certain)
+    return Support(tree, scores, contrast, value, margin, certain)
+
+
+def check_contrast(contrast: str) -> None:
+    if contrast not in CONTRASTS:
+        raise InputError(f"There is no frequency {contrast!r}. Choose f_s, f_rs, f_g or f_rg.")
 
 
 def contrast_column(run: Run, contrast: str) -> int:
     """Return a contrast's place in `Scores`, if the run has that contrast."""
-    if contrast not in CONTRASTS:
-        raise InputError(f"There is no frequency {contrast!r}. Choose f_s, f_rs, f_g or f_rg.")
+    check_contrast(contrast)
     if contrast != "f_s" and not has_root(run):
         raise InputError(f"{run.name} is unrooted, so it has f_s alone. Import it with --outgroup.")
     return CONTRASTS.index(contrast)
@@ -57,6 +63,13 @@ def contrast_column(run: Run, contrast: str) -> int:
 
 def has_root(run: Run) -> bool:
     return run.listed is None or run.listed.rooted or run.listed.outgroup
+
+
+def estimate_in(row: Mapping[Any, Any], name: str) -> Floats:
+    """Return a value of a row with its bounds, and NaN for whatever the row lacks."""
+    interval = row.get(f"{name}_interval")
+    bounds = interval if isinstance(interval, list | tuple) else (None, None)
+    return np.array([row[name], *bounds], np.float64)
 
 
 def margins(estimates: Floats) -> Floats:

@@ -28,6 +28,11 @@ def iris():
 
 
 @cache
+def noisy_iris():
+    return dg.stability(EXAMPLES / "iris.csv", noise=0.05, replicates=20)
+
+
+@cache
 def bush(items=2_000):
     points = np.random.default_rng(0).normal(size=(items, 3))
     return dg.stability(points, noise=0.01, replicates=4)

@@ -1,8 +1,10 @@
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from matplotlib import pyplot
+from matplotlib.transforms import Bbox
 
 import dendrograph as dg
 from dendrograph import plots
@@ -16,6 +18,7 @@ from tests.pictures.cases import (
     experiment,
     iris,
     ladder,
+    noisy_iris,
     overlapping,
     svg_texts,
 )
@@ -52,6 +55,31 @@ def test_pictures_of_collections_are_readable_at_any_size(draw, result, monkeypa
 @pytest.mark.parametrize("shape", [(3, 3), (5, 30), (8, 250)])
 def test_pictures_of_families_are_readable_at_any_size(draw, shape, monkeypatch):
     check_readable(draw(experiment(*shape)), monkeypatch)
+
+
+@pytest.mark.parametrize("result", [awkward, iris, bush, ladder, noisy_iris])
+def test_no_frequency_is_written_across_a_branch(result, monkeypatch):
+    ax = plots.dendrogram(result())
+    boxes = [box for text, box in drawn_texts(ax.figure, monkeypatch) if box.x1 <= ax.bbox.x1]
+    paths = [path for drawn in ax.collections[:2] for path in drawn.get_paths()]
+    pairs = [pair for path in paths for pair in pairwise(ax.transData.transform(path.vertices))]
+    lines = [Bbox(pair) for pair in pairs if np.isclose(*pair).any()]
+    assert len(lines) > 10 and any(text.get_visible() for text in ax.texts)
+    assert [box for box in boxes if box.count_overlaps(lines)] == []
+
+
+def test_every_uncertain_branch_of_the_iris_has_its_frequency(monkeypatch):
+    texts = drawn_texts(plots.dendrogram(iris(), rows=40).figure, monkeypatch)
+    assert [text for text, _ in texts].count("0.50") == 12
+
+
+def test_the_reach_of_an_interval_is_never_understated():
+    ax = plots.dendrogram(noisy_iris(), rows=150)
+    rows = [row for row in noisy_iris().support_rows() if row["in_reference"] and row["size"] < 150]
+    reaches = [max(abs(bound - row["f_s"]) for bound in row["f_s_interval"]) for row in rows]
+    written = [float(text.get_text().split("±")[1]) for text in ax.texts]
+    spare = np.sort(written) - np.sort(reaches)
+    assert (spare >= 0).all() and (spare < 0.01).all()
 
 
 def test_a_tree_folds_to_fit_the_axes_that_it_is_given(monkeypatch):
@@ -119,6 +147,7 @@ def test_an_infinite_height_is_drawn_and_named():
         (lambda found: plots.dendrogram(found, tree=awkward().representative()), "same items"),
         (lambda found: plots.face_to_face(found, awkward()), "in common"),
         (plots.cooccurrence, "--outgroup"),
+        (partial(plots.cooccurrence, groups=2, height=1), "not both"),
     ],
 )
 def test_bad_choices_are_named(draw, message):

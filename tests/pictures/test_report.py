@@ -206,6 +206,14 @@ def test_a_cluster_below_the_floor_is_given_no_value(tmp_path):
     assert "with f_s below " in (tmp_path / "r.html").read_text("utf-8")
 
 
+def test_the_finding_tells_of_resampling_even_if_no_tie_changes_the_tree(tmp_path):
+    found = dg.stability(np.random.default_rng(0).normal(size=(9, 6)), multiscale=30)
+    dg.write_report(found, tmp_path / "r.html")
+    held = len(found.support().query("size < 9 and au >= 0.95"))
+    html = (tmp_path / "r.html").read_text("utf-8")
+    assert found.count == 1 and f"Under resampling</dt><dd>{held} of the 7 clusters" in html
+
+
 def test_a_shortened_table_says_so(monkeypatch, tmp_path):
     monkeypatch.setattr(spans, "MOST_ENDS", 16)
     dg.write_report(awkward(), tmp_path / "r.html")
