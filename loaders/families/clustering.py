@@ -10,16 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Bools, Floats, Ints
-from dendrograph.engine.compiled import kernel, step
+from dendrograph.engine.compiled import hot_step, index, step, workspace_kernel
 from dendrograph.engine.core.dendrogram import Dendrogram
-from dendrograph.engine.families.proximity import NOISE, mean_of
+from dendrograph.engine.families.proximity import NOISE, box_distance, mean_of
 from dendrograph.engine.tolerance import TOLERANCE
 from dendrograph.loaders.families.boxes import Boxes, measure, put
+from dendrograph.loaders.families.sieve import Sieve, holds, likely_nearest, put_log, remove, sift
 
 WORK_AT_ONCE = 300_000_000
 """Coordinates compared in one call of the kernel."""
 
-_INFINITE_RANK = 0x7FF0000000000000
+_SPARE = 600  # Coordinates of merged clusters that are not worth clearing away.
+_SIFTED_OUTCOMES = 12  # With more, most elders would pass the sieve.
+_CROWD = 16  # If more than one elder in this many passes the sieve, all are measured at once.
 _NODES, _SLOTS, _ALIVE, _MEASURED, _TOUCHED, _WORK = range(6)
 
 
@@ -82,79 +85,104 @@ def box_dendrogram(labels: tuple[str, ...], points: Floats, weights: Floats) -> 
         touched=np.zeros(items, np.int64),
     )
     boxes = Boxes.empty(nodes, weights)
+    sieve = Sieve.empty(nodes, boxes.weights)
     while state.tally[_ALIVE] > 1:
-        _advance(state, boxes, items, WORK_AT_ONCE // outcomes)
+        _advance(state, boxes, sieve, items, WORK_AT_ONCE // outcomes)
     made = state.tally[_NODES]
     return Dendrogram(labels, state.parent[:made].astype(np.int32), state.height[:made])
 
 
-@kernel
-def _advance(state: _State, boxes: Boxes, items: int, work: int) -> None:
+@workspace_kernel
+def _advance(state: _State, boxes: Boxes, sieve: Sieve, items: int, work: int) -> None:
     tally = state.tally
     tally[_WORK] = 0
     while tally[_ALIVE] > 1 and tally[_WORK] < work:
         if tally[_MEASURED] < items:
-            _enter(state, boxes, tally[_MEASURED])
+            _enter(state, boxes, sieve, tally[_MEASURED])
             tally[_MEASURED] += 1
             continue
         level, node = state.bound[1], _least(state.bound)
         if level < np.inf and state.parent[state.nearest[node]] >= 0:
-            _find_nearest(state, boxes, node)
+            _find_nearest(state, boxes, sieve, node)
             continue
-        _connect(state, boxes, level)
-        _merge(state, boxes, level)
-        if 8 * tally[_SLOTS] > 9 * tally[_ALIVE]:
-            _close_gaps(state, boxes)
+        _connect(state, boxes, sieve, level)
+        _merge(state, boxes, sieve, level)
+        if tally[_SLOTS] > 9 * tally[_ALIVE] // 8 + _SPARE // boxes.weights.size:
+            _close_gaps(state, boxes, sieve)
 
 
-@step
+@hot_step
 def _least(bound: Floats) -> int:
     entry, half = 1, bound.size // 2
     while entry < half:
-        entry = 2 * entry + (bound[2 * entry + 1] < bound[2 * entry])
+        entry = 2 * entry + (bound[index(2 * entry)] > bound[1])
     return entry - half
 
 
-@step
+@hot_step
 def _set_bound(bound: Floats, node: int, value: float) -> None:
     entry = bound.size // 2 + node
+    if bound[entry] == value:
+        return
     bound[entry] = value
     while entry > 1:
-        entry //= 2
-        bound[entry] = min(bound[2 * entry], bound[2 * entry + 1])
+        value, entry = min(value, bound[index(entry ^ 1)]), entry >> 1
+        bound[index(entry)] = value
 
 
-@step
-def _enter(state: _State, boxes: Boxes, node: int) -> None:
+@hot_step
+def _enter(state: _State, boxes: Boxes, sieve: Sieve, node: int) -> None:
     slot = state.tally[_SLOTS]
     state.tally[_SLOTS] += 1
     state.slot_of[node], state.node_in[slot] = slot, node
     for i in range(state.total.shape[1]):
         centre = mean_of(state.total[node, i], state.magnitude[node, i], state.size[node])
         put(boxes, slot, i, centre)
-    _find_nearest(state, boxes, node)
+        put_log(sieve, slot, i, centre)
+    _find_nearest(state, boxes, sieve, node)
+
+
+@hot_step
+def _tie_limit(distance: float) -> float:
+    return distance * (1 + TOLERANCE) + NOISE
+
+
+@hot_step
+def _measure_near(boxes: Boxes, sieve: Sieve, slot: int) -> int:
+    """Measure the elders that may tie with the nearest, and return how many `sieve` lists."""
+    points, count, limit = boxes.centre.T[:, : boxes.weights.size], 0, np.inf
+    likely = likely_nearest(sieve, slot) if boxes.weights.size <= _SIFTED_OUTCOMES else -1
+    if likely >= 0:
+        boxes.distance[likely] = box_distance(points, slot, likely, boxes.weights)
+        limit = _tie_limit(boxes.distance[likely])
+        count = sift(sieve, slot, limit, 4 + slot // _CROWD)
+    if count > 1:
+        for other in sieve.passed[:count]:
+            boxes.distance[other] = box_distance(points, slot, other, boxes.weights)
+    elif not count:
+        measure(boxes, slot)
+        for other in range(slot):
+            if boxes.distance[other] <= limit and holds(sieve, other):
+                sieve.passed[count], count = other, count + 1
+                limit = min(limit, _tie_limit(boxes.distance[other]))
+    return count
 
 
 @step
-def _find_nearest(state: _State, boxes: Boxes, node: int) -> None:
-    slot, rank, distance = state.slot_of[node], boxes.rank, boxes.distance
-    measure(boxes, slot)
+def _find_nearest(state: _State, boxes: Boxes, sieve: Sieve, node: int) -> None:
+    slot, least, second, found = state.slot_of[node], np.inf, np.inf, 0
     state.tally[_WORK] += slot
-    least = _INFINITE_RANK
-    for other in range(slot):
-        least = min(least, rank[other])
-    rank[slot] = least
-    limit = distance[slot] * (1 + TOLERANCE) + NOISE
-    tied = found = 0
-    for other in range(slot):
-        tied += distance[other] <= limit
-        found = max(found, other if rank[other] == least else 0)
-    state.nearest[node], state.alone[node] = state.node_in[found], tied == 1
-    _set_bound(state.bound, node, distance[slot])
+    for other in sieve.passed[: _measure_near(boxes, sieve, slot)]:
+        distance = boxes.distance[other]
+        if distance < second:
+            found = other if distance < least else found
+            least, second = min(least, distance), max(least, distance)
+    state.nearest[node], state.alone[node] = state.node_in[found], second > _tie_limit(least)
+    _set_bound(state.bound, node, least)
 
 
-@step
-def _connect(state: _State, boxes: Boxes, level: float) -> None:
+@hot_step
+def _connect(state: _State, boxes: Boxes, sieve: Sieve, level: float) -> None:
     """Join the pairs that tie at `level` in `leader`."""
     state.tally[_TOUCHED] = 0
     if level == np.inf:
@@ -162,24 +190,22 @@ def _connect(state: _State, boxes: Boxes, level: float) -> None:
             if state.parent[node] < 0:
                 _join(state, node, state.tally[_NODES] - 1)
         return
-    limit = level * (1 + TOLERANCE) + NOISE
+    limit = _tie_limit(level)
     while state.bound[1] <= limit:
         node = _least(state.bound)
         if state.parent[state.nearest[node]] >= 0:
-            _find_nearest(state, boxes, node)
+            _find_nearest(state, boxes, sieve, node)
             continue
         _set_bound(state.bound, node, np.inf)
         if state.alone[node]:
             _join(state, node, state.nearest[node])
             continue
-        slot = state.slot_of[node]
-        measure(boxes, slot)
-        for other in range(slot):
+        for other in sieve.passed[: _measure_near(boxes, sieve, state.slot_of[node])]:
             if boxes.distance[other] <= limit:
                 _join(state, node, state.node_in[other])
 
 
-@step
+@hot_step
 def _join(state: _State, first: int, second: int) -> None:
     for node in (first, second):
         if state.leader[node] < 0:
@@ -188,7 +214,7 @@ def _join(state: _State, first: int, second: int) -> None:
     state.leader[_leader(state.leader, first)] = _leader(state.leader, second)
 
 
-@step
+@hot_step
 def _leader(leader: Ints, node: int) -> int:
     while leader[node] != node:
         leader[node] = leader[leader[node]]
@@ -196,8 +222,8 @@ def _leader(leader: Ints, node: int) -> int:
     return node
 
 
-@step
-def _merge(state: _State, boxes: Boxes, level: float) -> None:
+@hot_step
+def _merge(state: _State, boxes: Boxes, sieve: Sieve, level: float) -> None:
     tally = state.tally
     born, touched = tally[_NODES], tally[_TOUCHED]
     height = max(level, state.height[born - 1])
@@ -213,16 +239,15 @@ def _merge(state: _State, boxes: Boxes, level: float) -> None:
         for outcome in range(state.total.shape[1]):
             state.total[parent, outcome] += state.total[node, outcome]
             state.magnitude[parent, outcome] += state.magnitude[node, outcome]
-        # Until the gaps are closed, the slot holds a point that no box reaches.
-        boxes.centre[0, state.slot_of[node]], boxes.rate[0, state.slot_of[node]] = np.inf, 1.0
+        remove(sieve, state.slot_of[node])
         _set_bound(state.bound, node, np.inf)
     tally[_ALIVE] += tally[_NODES] - born - touched
     for node in range(born, tally[_NODES]):
-        _enter(state, boxes, node)
+        _enter(state, boxes, sieve, node)
 
 
-@step
-def _close_gaps(state: _State, boxes: Boxes) -> None:
+@hot_step
+def _close_gaps(state: _State, boxes: Boxes, sieve: Sieve) -> None:
     kept = 0
     for slot in range(state.tally[_SLOTS]):
         node = state.node_in[slot]
@@ -231,5 +256,6 @@ def _close_gaps(state: _State, boxes: Boxes) -> None:
             for outcome in range(state.total.shape[1]):
                 boxes.centre[outcome, kept] = boxes.centre[outcome, slot]
                 boxes.rate[outcome, kept] = boxes.rate[outcome, slot]
+                sieve.logs[outcome, kept] = sieve.logs[outcome, slot]
             kept += 1
     state.tally[_SLOTS] = kept

@@ -84,6 +84,22 @@ def test_many_points_cluster_as_by_a_search_of_all_pairs(outcomes, digits, monke
     assert heights_of(clustered(points)) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("weights", [[1], [1, 5, 0.5], [0.01, 100], [1] * 8, [1] * 13])
+@pytest.mark.parametrize("kind", ["spread", "signed", "tight", "vast", "tied"])
+def test_the_sieve_loses_no_pair(weights, kind):
+    rng, shape = np.random.default_rng(0), (300, len(weights))
+    points = {
+        "spread": rng.lognormal(3, 0.5, shape),
+        "signed": rng.normal(1, 1, shape).round(1),
+        "tight": 1e6 + rng.random(shape),
+        "vast": 10.0 ** rng.integers(-80, 60, shape[1]) * rng.lognormal(0, 2, shape),
+        "tied": 2.0 ** rng.integers(9, size=shape),
+    }[kind]
+    # Outcomes that never vary change no proximity, and with so many all pairs are measured.
+    wide = clustered(np.c_[points, np.ones((300, 12))], weights + [1] * 12)
+    assert heights_of(clustered(points, weights)) == heights_of(wide)
+
+
 def test_values_that_cancel_make_a_true_zero():
     points = [("0.1", 10), ("0.2", 10), ("-0.3", 10), (0, 90), (5, 90)]
     exact = [[Fraction(x) for x in point] for point in points]
