@@ -29,11 +29,10 @@ def clique_graph(found: Families, ax: Axes | None = None, **which: Any) -> Axes:
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-    >>> ax = clique_graph(families(table, parameters="fin", outcomes="heat", tau=0.2))
-    >>> len(ax.collections[0].get_segments())
-    1
+    >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
+    >>> dg.plots.clique_graph(found).get_title("left").splitlines()[0]
+    '2 cliques'
     """
     reduction = chosen_reduction(found, which)
     ax = style.axes(ax, 5.6, 5.6)

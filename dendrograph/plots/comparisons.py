@@ -35,11 +35,9 @@ def frequencies_against(
 
     Examples
     --------
-    >>> from dendrograph import import_trees
-    >>> graph = getfixture("graph")
-    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
-    >>> frequencies_against(graph.compare("x", "y")).get_xlabel()
+    >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
+    >>> dg.plots.frequencies_against(graph.compare("x", "y")).get_xlabel()
     'f_s in x'
     """
     names, table = comparison.names, comparison.table
@@ -72,8 +70,8 @@ def ties_against_replicates(
 
     Examples
     --------
-    >>> from dendrograph import stability
-    >>> ties_against_replicates(stability([0, 1, 2, 9], noise=0.1, replicates=20)).get_ylabel()
+    >>> found = dg.stability([0, 1, 2, 9], noise=0.1, replicates=20)
+    >>> dg.plots.ties_against_replicates(found).get_ylabel()
     'f_s among the noise replicates'
     """
     scheme = scheme or next(iter(found.collections))
@@ -104,11 +102,9 @@ def distances(
 
     Examples
     --------
-    >>> from dendrograph import import_trees
-    >>> graph = getfixture("graph")
-    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
-    >>> [text.get_text() for text in distances(graph.compare("x", "y")).texts]
+    >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
+    >>> [text.get_text() for text in dg.plots.distances(graph.compare("x", "y")).texts]
     ['0.75', '1.5', '1.5', '0']
     """
     matrix = comparison.distances(measure)

@@ -40,8 +40,7 @@ def frequency_by_size(
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> frequency_by_size(ties([0, 1, 2, 9]), contrast="f_rg").get_ylabel()
+    >>> dg.plots.frequency_by_size(dg.ties([0, 1, 2, 9]), contrast="f_rg").get_ylabel()
     'Relaxed graph frequency f_rg'
     """
     if isinstance(found, Result):
@@ -95,8 +94,7 @@ def dendrogram_counts(survey: Survey, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
-    >>> from dendrograph import survey
-    >>> dendrogram_counts(survey([0, 1, 2, 3], shares=[1], repeats=2)).get_xlabel()
+    >>> dg.plots.dendrogram_counts(dg.survey([0, 1, 2, 3], shares=[1], repeats=2)).get_xlabel()
     'Subset: share and number of items'
     """
     ax = style.axes(ax)
@@ -137,8 +135,7 @@ def tie_sizes(found: Survey | Result, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> tie_sizes(ties([0, 1, 2, 9])).get_title("left")
+    >>> dg.plots.tie_sizes(dg.ties([0, 1, 2, 9])).get_title("left")
     '100% of the 3 clusters in ties are single items'
     """
     if isinstance(found, Result):

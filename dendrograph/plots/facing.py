@@ -43,8 +43,7 @@ def face_to_face(
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> face_to_face(ties([0, 1, 2, 9])).get_title("left")
+    >>> dg.plots.face_to_face(dg.ties([0, 1, 2, 9])).get_title("left")
     'Clusters that the other lacks: 1 on the left, 1 on the right'
     """
     trees, names = _two_trees(first, second)

@@ -43,10 +43,9 @@ def cut_dendrogram(
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-    >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
-    >>> cut_dendrogram(found).get_title("left")
+    >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
+    >>> dg.plots.cut_dendrogram(found).get_title("left")
     '2 cliques\\nτ = 0.2, AR 1'
     """
     reduction = chosen_reduction(found, which)
@@ -84,10 +83,9 @@ def aggregate(
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": ["a", "b", "c"], "heat": [10, 20, 11]}
-    >>> found = families(table, parameters="fin", outcomes="heat", tau=0.2)
-    >>> aggregate(found).images[0].get_array().tolist()
+    >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
+    >>> dg.plots.aggregate(found).images[0].get_array().tolist()
     [[1.0, 1.0, 0.0], [1.0, 1.0, 0.0], [0.0, 0.0, 1.0]]
     """
     chosen = found.aggregate(**which)
@@ -120,9 +118,9 @@ def groups(found: Families, ax: Axes | None = None) -> Axes:
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": ["a", "b", "c"], "heat": [10, 11, 20]}
-    >>> groups(families(table, parameters="fin", outcomes="heat", tau=0.2)).get_xlabel()
+    >>> found = dg.families(table, parameters="fin", outcomes="heat", tau=0.2)
+    >>> dg.plots.groups(found).get_xlabel()
     'Threshold τ (log scale)'
     """
     ax = style.axes(ax)
@@ -163,10 +161,9 @@ def relevance(found: Families, ax: Axes | None = None, *, most: int = RANKED, **
 
     Examples
     --------
-    >>> from dendrograph import families
     >>> table = {"fin": list("aabb"), "paint": list("xyxy"), "heat": [10, 11, 20, 21]}
-    >>> found = families(table, parameters="fin,paint", outcomes="heat", tau=0.2)
-    >>> [label.get_text() for label in relevance(found).get_yticklabels()]
+    >>> found = dg.families(table, parameters="fin,paint", outcomes="heat", tau=0.2)
+    >>> [label.get_text() for label in dg.plots.relevance(found).get_yticklabels()]
     ['fin', 'paint']
     """
     chosen = found.aggregate(**which)

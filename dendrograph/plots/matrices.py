@@ -36,8 +36,7 @@ def cooccurrence(
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> ax = cooccurrence(ties([0, 1, 2, 9]), groups=3)
+    >>> ax = dg.plots.cooccurrence(dg.ties([0, 1, 2, 9]), groups=3)
     >>> ax.images[0].get_array().max(axis=0).tolist(), ax.get_title("left")
     ([1.0, 1.0, 1.0, 1.0], 'Each dendrogram cut into at most 3 groups')
     """

@@ -39,10 +39,9 @@ def save(subject: Any, out: FilePath, *, support: str = "f_s", rows: int | None 
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> out = getfixture("tmp_path") / "tree.pdf"
-    >>> save(ties([0, 1, 2, 9]), out)
-    >>> out.read_bytes()[:4]
+    >>> dg.plots.save(dg.ties([0, 1, 2, 9]), "tree.pdf")
+    >>> from pathlib import Path
+    >>> Path("tree.pdf").read_bytes()[:4]
     b'%PDF'
     """
     path = writable(out, PICTURES)

@@ -24,8 +24,7 @@ def group_sizes(table: DataFrame, ax: Axes | None = None, *, most: int = BARS) -
 
     Examples
     --------
-    >>> from dendrograph import representatives
-    >>> ax = group_sizes(representatives([0, 1, 9], groups=2))
+    >>> ax = dg.plots.group_sizes(dg.representatives([0, 1, 9], groups=2))
     >>> [int(bar.get_width()) for bar in ax.patches]
     [2, 1]
     """
@@ -62,11 +61,9 @@ def cluster_frequencies(table: DataFrame, ax: Axes | None = None, *, most: int =
 
     Examples
     --------
-    >>> from dendrograph import import_trees
-    >>> graph = getfixture("graph")
-    >>> _ = graph.add(import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
-    >>> _ = graph.add(import_trees("(((a,c),b),d);"), "y")
-    >>> ax = cluster_frequencies(graph.frequency("a,b"))
+    >>> _ = graph.add(dg.import_trees(3 * "(((a,b),c),d);" + "(((a,c),b),d);"), "x")
+    >>> _ = graph.add(dg.import_trees("(((a,c),b),d);"), "y")
+    >>> ax = dg.plots.cluster_frequencies(graph.frequency("a,b"))
     >>> [label.get_text() for label in ax.get_yticklabels()]
     ['a,b in x', 'a,b in y']
     """

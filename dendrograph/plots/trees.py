@@ -44,8 +44,7 @@ def dendrogram(
 
     Examples
     --------
-    >>> from dendrograph import ties
-    >>> ax = dendrogram(ties([0, 1, 2, 9]))
+    >>> ax = dg.plots.dendrogram(dg.ties([0, 1, 2, 9]))
     >>> [text.get_text() for text in ax.texts]
     ['0.50']
     """
