@@ -54,12 +54,14 @@ def scored(values, **options):
 def bootstraps(path):
     for items, columns, metric, replicates in (
         (30, 100, "euclidean", 1_000),
+        (60, 1_000, "correlation", 1_000),
+        (100, 10, "euclidean", 1_000),
         (300, 100, "euclidean", 1_000),
         (300, 166, "jaccard", 500),
         (3_000, 100, "euclidean", 50),
     ):
         values = table(items, columns, metric)
-        repeats = 1 if items > 300 else 3
+        repeats = 1 if items > 300 else 3 if items > 100 else 9
         seconds = best_time(partial(scored, values, metric=metric, bootstrap=replicates), repeats)
         peer = best_time(partial(loop, values, replicates, metric), repeats)
         job = f"{replicates:,} bootstrap replicates of {items:,} × {columns}, {metric}, scored"

@@ -44,11 +44,6 @@ class Reduction:
         return np.bincount(self.clique)
 
     @property
-    def joined(self) -> float:
-        """The share of all pairs of items that are in one clique."""
-        return tally(self.clique)[1]
-
-    @property
     def members(self) -> list[Ints]:
         return members_of(self.clique)
 

@@ -22,8 +22,7 @@ def sources(collection: Collection) -> list[Source]:
     described = []
     for instance in collection.instances:
         condition, ratio = (instance.details.get(key, "") for key in Source._fields[:2])
-        weight = float(instance.details.get("weight", 1))
-        described.append(Source(str(condition) or None, str(ratio) or None, weight))
+        described.append(Source(str(condition) or None, str(ratio) or None, instance.weight))
     return described
 
 

@@ -17,10 +17,11 @@ from dendrograph.loaders.tables.metrics import COMPILED, condensed, normalised
 from dendrograph.loaders.tables.options import BIT_METRICS
 
 LANES = 64
-MAX_ITEMS = 256
+MAX_ITEMS = 350  # The distances of one draw for each lane then take 31 MB.
 _MAX_COLUMNS, _MAX_BITS = 50_000, 200
+_MAX_TERMS = 500_000_000  # One call of the kernel then takes under a second.
 _DEPTH = 8  # Columns taken in one pass over the lanes.
-_COSINE, _CORRELATION = -1, -2
+_COSINE, _CORRELATION = -1, -2  # Two more endings, since a draw changes the rows' lengths.
 _ANGLES = {"cosine": _COSINE, "correlation": _CORRELATION}
 _FAINT = 0.003  # Of a squared length. Below it, an angle's error could pass the metric's noise.
 
@@ -40,9 +41,10 @@ class _Block(NamedTuple):
 def can_weigh(points: Floats, metric: str) -> bool:
     """Tell whether `drawn_distances` takes many draws at once."""
     additive = metric in COMPILED and COMPILED[metric][0] != sums.LARGEST_GAP
+    items, columns = points.shape
     # Past some hundreds of columns, bits are quicker packed into words.
-    widest = _MAX_BITS if metric in BIT_METRICS and len(points) > LANES else _MAX_COLUMNS
-    small = len(points) <= MAX_ITEMS and points.shape[1] <= widest
+    widest = _MAX_BITS if metric in BIT_METRICS and items > LANES else _MAX_COLUMNS
+    small = items <= MAX_ITEMS and columns <= min(widest, _MAX_TERMS // items**2)
     return additive and small and not np.isnan(points).any()
 
 
@@ -100,6 +102,7 @@ def _weigh(drawn: Ints, weight: Floats) -> None:
 
 @step
 def _measure(term: int, ending: int, rows: Floats, size: int, block: _Block) -> None:
+    """Find each row's `length` in draws of `size` columns; for a correlation, about its `mean`."""
     for i in range(len(rows)):
         mean, length = block.mean[i * LANES :], block.length[i * LANES :]
         for lane in range(LANES):

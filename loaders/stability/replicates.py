@@ -29,7 +29,7 @@ Outcome = TypeVar("Outcome")
 _MAY_BE_UNDEFINED = ("correlation", "cosine", "jensenshannon")
 _NOT_NEGATIVE = ("braycurtis", "jensenshannon")
 _ATTEMPTS = 200
-_BATCH_DISTANCES = 120_000  # They stay in a core's cache.
+_BATCH_DISTANCES = 250_000  # Enough to dwarf the cost of a call, and few enough for the cache.
 _CLUSTER_BATCHES = 10  # A job for a cluster carries the data, so it should be longer.
 
 
@@ -176,7 +176,7 @@ def _defined(data: Data, scheme: Scheme, keys: Ints) -> tuple[Ints | None, Float
     )
 
 
-def _with_word(keys: Ints, word: int) -> Ints:
+def _with_word(keys: Ints, word: int | Ints) -> Ints:
     return np.column_stack([keys, np.full(len(keys), word)])
 
 
@@ -197,19 +197,24 @@ class Draws:
         self, name: str, scheme: Scheme, count: int, digest: Callable[[Batch], Outcome]
     ) -> list[Outcome]:
         """Draw `count` replicates in batches, and return what `digest` makes of each batch."""
-        data, seed, pairs = self.data, int(self.seed), self.data.count**2 // 2
-        size = max(_BATCH_DISTANCES // max(pairs, data.columns), 1)
+        data, pairs = self.data, self.data.count**2 // 2
+        batches = math.ceil(count * max(pairs, data.columns) / _BATCH_DISTANCES)
+        size = math.ceil(count / (batches + batches % 2))  # An even number, for even cores.
         if data.points is not None and can_weigh(data.points, data.metric):
             size = math.ceil(size / LANES) * LANES
-        words = [seed >> shift & 2**32 - 1 for shift in range(0, seed.bit_length() or 1, 32)]
-        keys = np.tile([*words, crc32(name.encode()), 0], (count, 1))
-        keys[:, -1] = np.arange(count)
+        keys = _keys(int(self.seed), name, count)
         each = size * (_CLUSTER_BATCHES if self.scheduler and size > 1 else 1)
         jobs = [keys[first : first + each] for first in range(0, count, each)]
         work = partial(_digested, data, scheme, digest, size)
         done = run_jobs(work, jobs, f"Resampling: {name}", self.scheduler, job_bytes=24 * pairs)
         self.redrawn[name] += sum(redrawn for job in done for _, redrawn in job)
         return [outcome for job in done for outcome, _ in job]
+
+
+def _keys(seed: int, name: str, count: int) -> Ints:
+    """Return `[seed, crc32(name), i]` for each replicate, in the 32-bit words that numpy makes."""
+    words = [seed >> shift & 2**32 - 1 for shift in range(0, seed.bit_length() or 1, 32)]
+    return _with_word(np.tile([*words, crc32(name.encode())], (count, 1)), np.arange(count))
 
 
 def _digested(

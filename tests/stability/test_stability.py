@@ -50,6 +50,11 @@ def test_without_ties_the_bootstrap_is_a_scipy_loop(metric, method):
     )
 
 
+def test_a_seed_of_several_words_draws_as_documented():
+    found = dg.stability(SMOOTH, bootstrap=20, seed=2**70 + 5)
+    assert by_members(found.cluster_rows()) == scipy_loop(SMOOTH, 20, seed=2**70 + 5)
+
+
 def test_with_ties_row_order_moves_that_loop_and_not_us():
     shuffled = COARSE.sample(frac=1, random_state=1)
     assert scipy_loop(COARSE, 100) != scipy_loop(shuffled, 100)
