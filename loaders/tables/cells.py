@@ -1,5 +1,6 @@
 """A table as named columns of cells, from a file, a DataFrame or an array."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -15,7 +16,7 @@ from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.headers import has_header, name_key, names_agree, title_rows
 from dendrograph.loaders.tables.limits import check_shape
 from dendrograph.loaders.tables.numerals import is_number, number_grid, numbers
-from dendrograph.loaders.tables.rows import Origin, Rows, read_rows
+from dendrograph.loaders.tables.rows import JOINT, Origin, Rows, read_rows
 from dendrograph.loaders.text import checksum
 
 Texts = NDArray[np.object_]
@@ -134,16 +135,16 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
     notes = []
     if titles := title_rows(rows):
         rows = rows.after(titles).without_margin()
-        notes.append(f"Skipped what stands above line {rows.split.lines[0]} as a title.")
+        notes.append(f"Skipped what stands above line {rows.lines[0]} as a title.")
     headed = has_header(rows) if header is None else header
     body = rows.after(headed)
     if not body:
         raise InputError(f"{rows.place(0)}: there is nothing below this header. Give some rows.")
-    names = _names(rows, ragged) if headed else [""] * int(body.widths.max())
-    labels, lines = body.labels(), body.split.lines.tolist()
+    names = _names(rows, ragged) if headed else [""] * max(map(body.width, range(len(body))))
+    labels = [record.partition(JOINT)[0] for record in body.records]
     _check_widths(body, len(names), ragged or names_agree(names[1:], labels))
     check_shape(len(body), len(names), rows.origin.shown)
-    values, is_text = number_grid(body.split, len(names))
+    values, is_text = number_grid(body.records, len(names))
     if _gives_units(values, is_text):
         raise InputError(
             f"{body.place(0)} holds text above columns of numbers. Remove it if it gives units."
@@ -151,16 +152,18 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
     count = len(body)
     while count > 2 and _sums_up(labels[count - 1], values[:count]):
         count -= 1
-        notes.append(f"Left out line {lines[count]}, which sums up the rows above it.")
+        notes.append(f"Left out line {body.lines[count]}, which sums up the rows above it.")
 
     def texts(columns: Sequence[int]) -> Texts:
-        wanted = np.zeros((1, max(columns, default=0) + 1), np.bool_)
-        wanted[0, list(columns)] = True
-        found = list(map(str.strip, body.split.part(slice(count)).texts(wanted)))
-        return np.array(found, object).reshape(count, -1)[:, wanted.cumsum()[list(columns)] - 1]
+        picked = np.empty((count, len(columns)), object)
+        reach = max(columns, default=0) + 1
+        for row in range(count):
+            cells = body.records[row].split(JOINT, reach)
+            picked[row] = [cells[k].strip() if k < len(cells) else "" for k in columns]
+        return picked
 
     return Cells(
-        *(rows.origin, names, values[:count], is_text[:count], texts, lines[:count]),
+        *(rows.origin, names, values[:count], is_text[:count], texts, body.lines[:count]),
         in_file=True,
         notes=tuple(notes),
     )
@@ -168,22 +171,22 @@ def file_cells(rows: Rows, header: bool | None = None, *, ragged: bool = False) 
 
 def _names(rows: Rows, ragged: bool) -> list[str]:
     names = rows.cells(0)
-    widest, length = int(rows.widths[1:].max()), int(rows.lengths[0])
-    longer = (rows.lengths[1:] > length).sum()
-    if names[0] and length == len(names) == widest - 1 and (ragged or 2 * longer >= len(rows) - 1):
+    widths = Counter(map(rows.width, range(1, len(rows))))
+    longer = sum(length > rows.lengths[0] for length in rows.lengths[1:])
+    one_short = rows.lengths[0] == len(names) == max(widths) - 1
+    if names[0] and one_short and (ragged or 2 * longer >= len(rows) - 1):
         return ["", *names]  # R writes no name above the labels.
-    return names + [""] * (min(widest, length) - len(names))
+    return names + [""] * (min(max(widths), rows.lengths[0]) - len(names))
 
 
 def _check_widths(body: Rows, width: int, may_be_short: bool) -> None:
-    wrong = (body.widths > width) | (body.lengths < (0 if may_be_short else width))
-    if wrong.any():
-        length = int(body.lengths[row := int(wrong.argmax())])
-        raise InputError(
-            f"{body.place(row)} has {length} cell{'s' * (length > 1)} where {width} are "
-            "expected. Give every row a cell for each column, put double quotes around text "
-            "that holds the separator, and remove any notes. A triangle needs --distances."
-        )
+    for row, length in enumerate(body.lengths):
+        if body.width(row) > width or (length < width and not may_be_short):
+            raise InputError(
+                f"{body.place(row)} has {length} cell{'s' * (length > 1)} where {width} are "
+                "expected. Give every row a cell for each column, put double quotes around text "
+                "that holds the separator, and remove any notes. A triangle needs --distances."
+            )
 
 
 def _gives_units(values: Floats, is_text: Bools) -> bool:

@@ -8,7 +8,7 @@ from dendrograph.engine.errors import InputError
 from dendrograph.engine.identity import canonical
 from dendrograph.loaders.tables.limits import MAX_TITLES
 from dendrograph.loaders.tables.numerals import is_number, number
-from dendrograph.loaders.tables.rows import Rows
+from dendrograph.loaders.tables.rows import JOINT, Rows
 
 _RUN_OF_NAMES = 8  # This many consecutive integers are years or bit numbers, not measurements.
 _YEARS = range(1800, 2101)
@@ -26,8 +26,9 @@ def names_agree(first: Sequence[str], second: Sequence[str]) -> bool:
 
 def title_rows(rows: Rows) -> int:
     """Return how many rows stand above the table: titles, comments and names of column groups."""
-    lower_half = rows.after(len(rows) // 2)
-    width, longest = lower_half.widths.max(), lower_half.lengths.max()
+    lower_half = range(len(rows) // 2, len(rows))
+    width = max(map(rows.width, lower_half))
+    longest = max(rows.lengths[row] for row in lower_half)
     for row in range(min(len(rows) - 1, MAX_TITLES)):
         cells = rows.cells(row)
         if cells[0].startswith("#") and (_is_wordy(rows, row + 1) or _is_comment(rows, row)):
@@ -39,7 +40,7 @@ def title_rows(rows: Rows) -> int:
                 return row
             break
     row = 0
-    while row < len(rows) - 1 and (rows.widths[row] == 1 < width or _is_comment(rows, row)):
+    while row < len(rows) - 1 and (rows.width(row) == 1 < width or _is_comment(rows, row)):
         row += 1
     return row
 
@@ -77,7 +78,7 @@ def _names_the_rows(rows: Rows) -> bool:
     first = rows.cells(0)
     if len(first) not in (len(rows) - 1, len(rows)) or len(rows) < 3:
         return False
-    labels = rows.after(1).labels()
+    labels = [record.partition(JOINT)[0] for record in rows.records[1:]]
     return names_agree(first[-len(labels) :], labels)
 
 
@@ -89,10 +90,10 @@ def _is_wordy(rows: Rows, row: int) -> bool:
 
 def _is_comment(rows: Rows, row: int) -> bool:
     """`#1` may be a label and `#OTU ID` a header, so a comment must not fit the table."""
-    return bool(
-        rows.record(row).startswith("#")
+    return (
+        rows.records[row].startswith("#")
         and rows.lengths[row] != rows.lengths[-1]
-        and (rows.lengths[row] != rows.lengths[row + 1] or rows.record(row + 1).startswith("#"))
+        and (rows.lengths[row] != rows.lengths[row + 1] or rows.records[row + 1].startswith("#"))
     )
 
 

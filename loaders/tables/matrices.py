@@ -35,10 +35,10 @@ def file_matrix(rows: Rows, header: bool | None) -> Matrix:
     titles = title_rows(rows)
     body = rows.after(titles).without_margin()
     headed = is_matrix_header(body) if header is None else header
-    widths = set(body.widths.tolist())
+    widths = set(map(body.width, range(len(body))))
     if headed or widths == {len(body)} or (widths == {3} and len(body) != 2):
         return table_matrix(file_cells(rows, headed, ragged=True))
-    if titles and body.widths[0] == 2 and body.widths[-1] == len(body) + 1:
+    if titles and body.width(0) == 2 and body.width(len(body) - 1) == len(body) + 1:
         body = rows.after(titles - 1)  # The first row of a lower triangle is a lone label.
     return Matrix(rows.origin, *labelled_rows(body, len(body)))
 

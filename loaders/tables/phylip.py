@@ -9,8 +9,7 @@ from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.cells import brief
 from dendrograph.loaders.tables.limits import check_items, check_shape
 from dendrograph.loaders.tables.numerals import number_grid
-from dendrograph.loaders.tables.rows import Rows
-from dendrograph.loaders.tables.splitting import JOINT, Split
+from dendrograph.loaders.tables.rows import JOINT, Rows
 
 
 class _Line(NamedTuple):
@@ -24,9 +23,9 @@ class _Line(NamedTuple):
 def item_count(rows: Rows) -> tuple[int, int] | None:
     """Return the row that holds only the number of items, and that number, if there is one."""
     for row in range(len(rows) - 1):
-        record = rows.record(row).strip(JOINT + " ")
+        record = rows.records[row].strip(JOINT + " ")
         if record.isascii() and record.isdecimal() and len(record) < 10:
-            return (row, int(record)) if rows.widths[-1] > 1 or row == 0 else None
+            return (row, int(record)) if rows.width(len(rows) - 1) > 1 or row == 0 else None
         if any(map(str.isdigit, record.partition(JOINT)[2][:1])) and not record.startswith("#"):
             break
     return None
@@ -79,13 +78,12 @@ def labelled_rows(rows: Rows, count: int) -> tuple[list[str], Floats]:
 
 def _lines(rows: Rows) -> list[_Line]:
     records = []
-    for record in map(rows.record, range(len(rows))):
+    for record in rows.records:
         first, _, rest = record.lstrip(JOINT).partition(JOINT)
         records.append(JOINT.join([first.strip(), *rest.replace(JOINT, " ").split()]))
-    split = Split.of(records)
-    widths = split.widths.tolist()
+    widths = [record.count(JOINT) + 1 for record in records]
     check_shape(len(records), max(widths), rows.origin.shown)
-    values, is_text = number_grid(split, max(widths))
+    values, is_text = number_grid(records, max(widths))
     is_text |= ~np.isfinite(values)
     lines = []
     for row, width in enumerate(widths):

@@ -1,27 +1,20 @@
 """A delimited text file or a spreadsheet as rows of cells."""
 
-import codecs
+import csv
 import io
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
-from operator import call
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
 
-import numpy as np
-
-from dendrograph.engine.arrays import Ints
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders import text
-from dendrograph.loaders.jobs import run_jobs
-from dendrograph.loaders.tables.limits import MAX_ITEMS, MAX_TITLES, check_items, check_shape
-from dendrograph.loaders.tables.splitting import JOINT, QuoteError, Split, line_count, split
+from dendrograph.loaders.tables.limits import MAX_COLUMNS, MAX_TITLES, check_items, check_shape
 from dendrograph.loaders.tables.workbooks import sheet_rows
 
+JOINT = "\0"
 _SEPARATORS = "\t;,|"
-_ALONE_BYTES = 2_000_000  # Less does not repay a second thread for the checksum.
 _SAMPLED_LINES = 30
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?\s*")
 _MAYBE_GROUPED = re.compile(rb';[ "]*([-+]?[1-9]\d{0,2}\.\d{3})[ "]*(?:[;\r\n]|\Z)')
@@ -39,106 +32,118 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The rows of a file that are not empty."""
+    """The rows that are not empty.
+
+    Attributes
+    ----------
+    records
+        Each row's cells, joined by `JOINT`: a string for each cell would take ten times the
+        memory. Empty cells at the end of a row are left off.
+    lines
+        The line on which each row starts.
+    lengths
+        How many cells each row has as written, the empty ones included.
+    """
 
     origin: Origin
-    split: Split
+    records: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
 
     def __len__(self) -> int:
-        return self.split.starts.size
-
-    @property
-    def widths(self) -> Ints:
-        """How many cells each row has, without the empty ones at its end."""
-        return self.split.widths
-
-    @property
-    def lengths(self) -> Ints:
-        """How many cells each row has as written."""
-        return self.split.lengths
-
-    def record(self, row: int) -> str:
-        return self.split.record(row)
+        return len(self.records)
 
     def cells(self, row: int) -> list[str]:
-        return [cell.strip() for cell in self.record(row).split(JOINT)]
+        return [cell.strip() for cell in self.records[row].split(JOINT)]
 
-    def labels(self) -> list[str]:
-        """Return the first cell of each row."""
-        return self.split.texts(np.ones((1, 1), np.bool_))
+    def width(self, row: int) -> int:
+        return self.records[row].count(JOINT) + 1
 
     def place(self, row: int) -> str:
-        return f"{self.origin.shown}, line {self.split.lines[row]}"
+        return f"{self.origin.shown}, line {self.lines[row]}"
 
     def after(self, rows: int) -> "Rows":
-        return Rows(self.origin, self.split.part(slice(rows, None)))
+        return Rows(self.origin, self.records[rows:], self.lines[rows:], self.lengths[rows:])
 
     def without_margin(self) -> "Rows":
         """Leave out the empty columns on the left."""
-        data, starts, ends, widths, lines, lengths = self.split
-        margin = 0
-        while not data[starts + margin].any():
-            margin += 1
-        moved = Split(data, starts + margin, ends, widths - margin, lines, lengths - margin)
-        return Rows(self.origin, moved)
+        margin = min(len(record) - len(record.lstrip(JOINT)) for record in self.records)
+        records = [record[margin:] for record in self.records]
+        return Rows(self.origin, records, self.lines, [length - margin for length in self.lengths])
 
 
 def read_rows(path: text.FilePath, sheet: str | None = None, *, are_items: bool = False) -> Rows:
-    """Read a file. If its rows `are_items`, refuse too many before their cells are read."""
+    """Read a file. If its rows `are_items`, stop as soon as they are too many."""
     data = text.read_bytes(path)
     where = text.shown(path)
-    if data.startswith(b"PK\x03\x04"):
-        splitting = partial(_workbook_rows, data, sheet, where)
+    rows = Rows(Origin(where, text.source_name(path), text.stem(path), text.checksum(data)))
+    if is_workbook := data.startswith(b"PK\x03\x04"):
+        numbered = _joined(sheet_rows(data, sheet, where))
     elif sheet is not None:
         raise InputError(f"{where} is not an xlsx workbook. Leave --sheet out.")
+    elif JOINT in text.decoded(data, path):
+        raise InputError(f"{where} holds NUL characters. Save it as UTF-8 text or as xlsx.")
     else:
-        splitting = partial(_delimited_rows, data, path)
-    steps: list[Callable[[], Any]] = [splitting, partial(text.checksum, data)]
-    at_once = len(data) > _ALONE_BYTES
-    found, content = run_jobs(call, steps, "Reading") if at_once else map(call, steps)
-    rows = Rows(Origin(where, text.source_name(path), text.stem(path), content), found)
+        numbered = _delimited_rows(data, where)
+    widest = 0
+    for line, joined in numbered:
+        if record := joined.replace("\xa0", " ").rstrip(JOINT + " \t"):
+            rows.records.append(record)
+            rows.lines.append(line)
+            rows.lengths.append(joined.count(JOINT) + 1)
+            widest = max(widest, rows.lengths[-1])
+            if len(rows.lines) % 256 == 0:
+                check_shape(len(rows), widest, where)
+                if are_items and not rows.records[0].strip().isdecimal():  # PHYLIP rows wrap.
+                    check_items(len(rows) - MAX_TITLES, where)
+    check_shape(len(rows), widest, where)
     if not rows:
         raise InputError(f"{where} is empty. Give a table or a matrix.")
-    check_shape(len(rows), int(rows.lengths.max()), where)
-    may_wrap = rows.record(0).strip().isdecimal()  # As the rows of a PHYLIP matrix do.
-    if are_items and len(rows) > MAX_ITEMS and not may_wrap:
-        check_items(len(rows) - MAX_TITLES, where)
+    if is_workbook:
+        rows.lengths[:] = [widest] * len(rows)
     return rows.without_margin()
 
 
-def _workbook_rows(data: bytes, sheet: str | None, where: str) -> Split:
-    records, widest = {}, 0
-    for line, cells in sheet_rows(data, sheet, where):
-        if record := JOINT.join(cells).replace("\xa0", " ").rstrip(JOINT + " \t"):
-            records[line], widest = record, max(widest, len(cells))
-            check_shape(len(records), widest, where)
-    lines, lengths = np.array(list(records), np.int64), np.full(len(records), widest)
-    return Split.of(list(records.values()))._replace(lines=lines, lengths=lengths)
+def _lines(data: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
 
 
-def _delimited_rows(data: bytes, path: text.FilePath) -> Split:
-    where = text.shown(path)
-    if not data.isascii():
-        text.decoded(data, path)  # Refuses what is not UTF-8.
-    if JOINT.encode() in data:
-        raise InputError(f"{where} holds NUL characters. Save it as UTF-8 text or as xlsx.")
-    body = np.frombuffer(data, np.uint8)[len(codecs.BOM_UTF8) * data.startswith(codecs.BOM_UTF8) :]
-    check_shape(lines := line_count(body), 1, where)
-    separator = _separator(filter(str.strip, io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")))
+def _joined(rows: Iterable[tuple[int, list[str]]]) -> Iterator[tuple[int, str]]:
+    return ((line, JOINT.join(cells)) for line, cells in rows)
+
+
+def _delimited_rows(data: bytes, where: str) -> Iterator[tuple[int, str]]:
+    check_shape(max(data.count(b"\n"), data.count(b"\r")), 1, where)
+    separator = _separator(filter(str.strip, _lines(data)))
     if separator == ";":
         _refuse_thousands_points(data, where)
-    try:
-        return split(body, separator, lines)
-    except QuoteError as error:
-        raise InputError(
-            f"{where}, line {error.args[0]}: this row cannot be split into cells. Close its "
-            'quotes, and write a quote inside quotes as "".'
-        ) from None
+    lines = enumerate((_tidied(line, separator, where) for line in _lines(data)), 1)
+    for number, line in lines:
+        if separator != " " and '"' not in line and " " not in line:  # Nothing for csv to do.
+            yield number, line[:-1].replace(separator, JOINT)
+            continue
+        onwards = chain([line], (later for _, later in lines))
+        reader = csv.reader(onwards, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            yield number, JOINT.join(next(reader))
+        except csv.Error as error:
+            raise InputError(
+                f"{where}, line {number}: this row cannot be split into cells ({error}). Close its "
+                'quotes, and write a quote inside quotes as "".'
+            ) from None
+
+
+def _tidied(line: str, separator: str, where: str) -> str:
+    if separator == " ":
+        line = line.replace("\t", " ")
+    if len(line) > MAX_COLUMNS:
+        check_shape(1, len(re.findall(f"[{separator}] *", line[: 40 * MAX_COLUMNS])), where)
+    return "\n" if line.startswith("```") else line.strip(" \n") + "\n"
 
 
 def _refuse_thousands_points(data: bytes, where: str) -> None:
     """Where semicolons part the cells, the decimal mark is often a comma and 1.234 is 1234."""
-    if b"." in data and not _SURELY_DECIMAL.search(data) and (found := _MAYBE_GROUPED.search(data)):
+    if (found := _MAYBE_GROUPED.search(data)) and not _SURELY_DECIMAL.search(data):
         line, cell = data.count(b"\n", 0, found.start()) + 1, found[1].decode()
         raise InputError(
             f"{where}, line {line}: '{cell}' could be a decimal or {cell.replace('.', '')}, since "

@@ -127,7 +127,7 @@ def test_every_option_that_changes_distances_changes_the_method(read):
 @pytest.mark.parametrize(
     "source",
     [
-        "id,x\n" + "a,1\n" * (limits.MAX_ITEMS + 1000),
+        "id,x\n" + "a,1\n" * (limits.MAX_ITEMS + 1000) + '"never reached',
         np.zeros((limits.MAX_ITEMS + 1, 1)),
         "a" + ",1" * limits.MAX_COLUMNS,
         f"id,x\n{'a' * (limits.MAX_LABEL + 1)},1\nb,2\n",
