@@ -1,5 +1,6 @@
-"""Counts of dendrograms as text. `str` and `int` refuse more than 4,300 digits."""
+"""Counts and their uncertainty as text. `str` and `int` refuse more than 4,300 digits."""
 
+import math
 from decimal import Decimal
 
 
@@ -24,3 +25,8 @@ def described_count(count: int, interval: tuple[int, int] | None) -> str:
         return brief_count(count)
     middle, low, high = (brief_count(figure, True) for figure in (count, *interval))
     return f"about {middle} (95%: {low} to {high})"
+
+
+def reach_text(margin: float) -> str:
+    """Write how far an interval reaches, rounded up so that it is never understated."""
+    return f"±{math.ceil(100 * margin) / 100:.2f}"

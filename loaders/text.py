@@ -70,7 +70,7 @@ def read_bytes(path: FilePath) -> bytes:
     """Return the whole content of an input."""
     pieces, size = [], 0
     with open_bytes(path) as stream:
-        while piece := stream.read(1 << 26):
+        while piece := stream.read(1 << 24):
             pieces.append(piece)
             size += len(piece)
             if size > MAX_BYTES:

@@ -1,6 +1,5 @@
 """The `stability` command."""
 
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,8 +14,10 @@ from dendrograph.commands.options import FormatOption, Scheduler
 from dendrograph.commands.output import Format, emit, print_json, print_table, say
 from dendrograph.commands.plotting import SupportPicture
 from dendrograph.commands.storing import Storing
+from dendrograph.engine.counts import reach_text
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.progress import note
+from dendrograph.engine.stability.levels import WELL_SUPPORTED
 from dendrograph.loaders.stability.options import StabilityOptions
 from dendrograph.loaders.tsv import Row, cell_text, write_tsv
 
@@ -28,7 +29,6 @@ app = typer.Typer()
 SHOWN_CLUSTERS = 15
 _FREQUENCIES = ("ties_f_s", "f_s", "f_rs", "f_g", "f_rg")
 _SCORES = ("au", "jaccard", "group_jaccard", "consensus")
-_WELL_SUPPORTED = {"f_s": 0.95, "group_jaccard": 0.75, "au": 0.95, "jaccard": 0.75}
 
 
 def _count(text: str) -> Any:
@@ -132,12 +132,12 @@ def _print_support(result: "Stability", scheme: str, name: str, rows: list[dict[
     if not rows:
         return
     say(f"  {sum(row['ties_f_s'] == 1 for row in rows):,} hold under ties alone.")
-    for column, least in _WELL_SUPPORTED.items():
+    for column, least in WELL_SUPPORTED.items():
         if column in rows[0]:
             count = sum((row[column] or 0) >= least for row in rows)
             say(f"  {count:,} have {column} of {least} or more.")
     columns = [column for column in _FREQUENCIES + _SCORES if column in rows[0]]
-    ranking = next(column for column in _WELL_SUPPORTED if column in columns)
+    ranking = next(column for column in WELL_SUPPORTED if column in columns)
     rows.sort(key=lambda row: (-round(row[ranking] or 0, 2), -row["size"]))
     say()
     shown = [
@@ -161,7 +161,7 @@ def _estimate(row: Row, column: str) -> str:
     if not bounds:
         return value
     reach = max(row[column] - bounds[0], bounds[1] - row[column])
-    return f"{value} ±{math.ceil(100 * reach) / 100:.2f}"
+    return f"{value} {reach_text(reach)}"
 
 
 def _write_matrix(result: "Stability", groups: int, path: Path) -> None:

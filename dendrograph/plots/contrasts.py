@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from dendrograph.api.result import Result
 from dendrograph.api.survey import Survey
 from dendrograph.engine.arrays import Floats
+from dendrograph.engine.counts import reach_text
 from dendrograph.engine.pictures.support import (
     check_contrast,
     contrast_column,
@@ -61,7 +62,7 @@ def frequency_by_size(
         names.append(_MAGNITUDES[magnitude])
     title = "Dendrograms of the subset"
     if dots["estimated"].any():
-        title += f"; hollow: estimated, within {style.reach_text(table['margin'].max())} (95%)"
+        title += f"; hollow: estimated, within {reach_text(table['margin'].max())} (95%)"
     style.legend(ax, keys[::-1], names[::-1], title=title)
     return _frame(ax, contrast, f"Subtrees of {len(found.runs):,} subsets", dots["size"].max())
 

@@ -9,6 +9,7 @@ from pandas import DataFrame
 
 from dendrograph.api.result import Result
 from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.counts import reach_text
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.pictures import cooccurrence as engine
 from dendrograph.engine.trees.intervals import share_interval
@@ -68,7 +69,7 @@ def sampling_error(draws: float) -> str:
     """Say how far a share of so many draws may be off; nothing if there were none."""
     if not draws:
         return ""
-    return f"\nEstimated, within {style.reach_text(_widest(draws))} (95%)"
+    return f"\nEstimated, within {reach_text(_widest(draws))} (95%)"
 
 
 def _widest(draws: float) -> float:

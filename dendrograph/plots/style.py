@@ -1,6 +1,5 @@
 """What all pictures share: colours, type, keys, and how numbers and users' text are written."""
 
-import math
 from collections.abc import Sequence
 from heapq import nlargest
 from typing import Any
@@ -17,6 +16,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 from matplotlib.transforms import ScaledTranslation, Transform
 
 from dendrograph.engine.arrays import Floats
+from dendrograph.engine.counts import reach_text
 
 # The palette of Okabe and Ito, less its yellow, which does not show on white.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -91,11 +91,6 @@ def share_text(value: float, margin: float = 0.0) -> str:
     if margin:
         return f"~{value:.2f}{reach_text(margin)}"
     return ">0.99" if value > 0.99 else "<0.01" if 0 < value < 0.01 else f"{value:.2f}"
-
-
-def reach_text(margin: float) -> str:
-    """Write how far an interval reaches, rounded up so that it is never understated."""
-    return f"±{math.ceil(100 * margin) / 100:.2f}"
 
 
 def power_of_ten(exponent: float) -> str:

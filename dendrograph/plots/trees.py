@@ -7,7 +7,7 @@ from dendrograph.api.result import Result
 from dendrograph.api.stability import Stability
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.run import Run
-from dendrograph.engine.counts import described_count
+from dendrograph.engine.counts import described_count, reach_text
 from dendrograph.engine.pictures.layout import lay_out
 from dendrograph.engine.pictures.support import Support, has_root, support_of
 from dendrograph.plots import style
@@ -83,7 +83,7 @@ def draw_support(
         what = f"Mean {found.contrast} over random tie-breaks"
     key = f"{what}; grey is certain" if marked.any() else f"{what}: every branch is certain"
     if found.margin.any():
-        key += f"\nEstimates (~) with 95% intervals, within {style.reach_text(found.margin.max())}"
+        key += f"\nEstimates (~) with 95% intervals, within {reach_text(found.margin.max())}"
     if not has_root(result.run):
         key += "\nUnrooted: branches are splits, and the root is arbitrary"
     (style.frequency_key if marked.any() else style.footnote)(ax, key)

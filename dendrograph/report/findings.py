@@ -12,15 +12,15 @@ from dendrograph.engine.core.run import Run
 from dendrograph.engine.counts import described_count
 from dendrograph.engine.families.rows import headline
 from dendrograph.engine.pictures.support import Support, node_bits
+from dendrograph.engine.stability.levels import WELL_SUPPORTED
 from dendrograph.engine.trees.intervals import S
 
 Finding = tuple[str, str]
 """A heading of a few words, and its sentences."""
 _NAMED = 4
-_WELL_SUPPORTED = 0.95
 _SCORES = {
-    "au": ("an approximately unbiased p-value", _WELL_SUPPORTED),
-    "jaccard": ("a mean best Jaccard index, in subsamples,", 0.75),
+    "au": "an approximately unbiased p-value",
+    "jaccard": "a mean best Jaccard index, in subsamples,",
 }
 
 
@@ -50,11 +50,12 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
         return f" An example is the {word} of {members}{frequency}."
 
     sure, doubtful = int(table.certain.sum()), int((~table.certain).sum())
-    strong = certain | (scores[:, 0] >= _WELL_SUPPORTED)
+    least = WELL_SUPPORTED["f_s"]
+    strong = certain | (scores[:, 0] >= least)
     of_tree = f"of the {counted(size.size, word)} below the root of the dendrogram shown"
     if run.collection.sample and run.kind not in ("ties", "imported"):
         holds = (
-            f"{strong.sum():,} {of_tree} {_are(strong.sum())} at an f_s of 0.95 or more."
+            f"{strong.sum():,} {of_tree} {_are(strong.sum())} at an f_s of {least} or more."
             + example(strong)
         )
         weak = ~strong
@@ -83,8 +84,9 @@ def collection_findings(run: Run, found: Support) -> list[Finding]:
 def _resampling(run: Run, rows: Ints, of_tree: str) -> list[Finding]:
     """Say how the clusters in these rows fare under a multiscale bootstrap or subsampling."""
     scores, sentences = run.clusters.scores, []
-    for column, (name, least) in _SCORES.items():
+    for column, name in _SCORES.items():
         if column in scores:
+            least = WELL_SUPPORTED[column]
             count = (scores[column][rows] >= least).sum()
             sentences.append(f"{count:,} {of_tree} {_are(count)} at {name} of {least} or more.")
     caveat = "These scores are estimates; the table of clusters has their 95% intervals."

@@ -30,8 +30,6 @@ def fill_tied(trees: Stack, distances: Floats, rule: Rule, rows: Ints, seeds: In
 
     Nodes are in merge order. All work is done in the first of those rows of `distances`.
     """
-    if not rows.size:
-        return
     matrix, growth, first = begin(distances[rows[0]], len(trees.labels), rule)
     batch = _Batch(rows, np.array(seeds, np.int64)[:, None], distances, trees.parent, trees.height)
     done, room, log = 0, _ROOM * first.size, np.zeros((1, 3), np.int64)

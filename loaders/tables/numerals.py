@@ -12,6 +12,7 @@ from dendrograph.loaders.tables.rows import JOINT
 
 _WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "<na>", "null", "?"), math.nan)
 _WORDS |= {"true": 1.0, "false": 0.0}
+_MAY_BE_NUMBER = re.compile(rf"\n(?:[^a-z]|inf|nan|(?:{'|'.join(map(re.escape, _WORDS))})\s)")
 _CELLS_AT_ONCE = 20_000
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 _WITH_MARK = re.compile(rf"{JOINT}[-+−]?(\d+)([.,])(\d+)(?:[eE][-+]?\d+)? *(?={JOINT}|\Z)")
@@ -34,6 +35,8 @@ def is_number(cell: str) -> bool:
 
 def numbers(cells: Sequence[str]) -> tuple[Floats, Bools]:
     """Return the values of cells, with NaN for missing ones and text, and which are text."""
+    if not _MAY_BE_NUMBER.search("\n".join(["", *cells, ""]).lower()):  # As in a column of labels.
+        return np.full(len(cells), np.nan), np.ones(len(cells), np.bool_)
     known = {cell: number(cell) for cell in set(cells)}
     values = [known[cell] for cell in cells]
     return np.array(values, np.float64), np.array([value is None for value in values], np.bool_)

@@ -7,9 +7,9 @@ import numpy as np
 from dendrograph.engine.arrays import Bytes, Ints
 from dendrograph.engine.compiled import hot_step, kernel, step
 from dendrograph.engine.trees.assembly import FORK, Batch
-from dendrograph.loaders.numbers import POINT, read_number
 from dendrograph.loaders.tables.limits import MAX_LABEL
 from dendrograph.loaders.trees.limits import MAX_NESTING, MAX_NODES, MAX_SPELLINGS
+from dendrograph.loaders.trees.numbers import read_number
 
 _WORD = 8
 PADDING = bytes(_WORD)
@@ -202,7 +202,7 @@ def _length(data: Bytes, place: int, measured: bool) -> tuple[float, int]:
     place += 1
     if _at(data, place) <= _SPACE or _at(data, place) == _COMMENT:
         place = _skip(data, place)
-    length, end, _ = read_number(data, place, POINT) if measured else (np.nan, place, True)
+    length, end = read_number(data, place) if measured else (np.nan, place)
     while not measured and _IN_NUMBER[_at(data, end)]:
         end += 1
     if _at(data, end) != _COMMA and _at(data, end) != _CLOSE:

@@ -3,18 +3,9 @@
 import numpy as np
 import pytest
 
-from dendrograph.engine.stability.streams import integers
 from dendrograph.loaders.stability.columns import drawn_distances
 from dendrograph.loaders.tables.metrics import COMPILED, condensed
 from dendrograph.loaders.tables.options import BIT_METRICS
-
-
-@pytest.mark.parametrize("words", [3, 4, 6])
-@pytest.mark.parametrize("bound", [2, 100, 3 * 10**9, 2**32])
-def test_the_integers_are_those_of_numpy(words, bound):
-    keys = np.random.default_rng(0).integers(2**32, size=(20, words))
-    expected = [np.random.default_rng(key).integers(bound, size=11) for key in keys.tolist()]
-    np.testing.assert_array_equal(integers(keys, bound, 11), expected)
 
 
 @pytest.mark.parametrize("metric", [*COMPILED, "canberra"])

@@ -25,9 +25,8 @@ COARSE = frame(np.random.default_rng(0).integers(2, size=(12, 6)))
 def scipy_loop(table, count, metric="euclidean", method="average", seed=0):
     """Count clusters over the resamples that docs/stability.md says are drawn."""
     found, columns = Counter(), table.shape[1]
-    for number in range(count):
-        rng = np.random.default_rng([seed, crc32(b"bootstrap"), number])
-        resampled = table.to_numpy()[:, rng.integers(columns, size=columns)]
+    for row in np.random.default_rng([seed, crc32(b"bootstrap"), 0]).random((count, columns)):
+        resampled = table.to_numpy()[:, (row * columns).astype(int)]
         found.update(scipy_clusters(linkage(pdist(resampled, metric), method), table.index))
     return {cluster: times / count for cluster, times in found.items()}
 
@@ -69,11 +68,11 @@ def test_with_ties_row_order_moves_that_loop_and_not_us():
 
 def test_ties_are_broken_fairly_and_not_by_label():
     line = frame(np.repeat([[0], [1], [2]], 4, axis=1))
-    rows = dg.stability(line, bootstrap=2000).support_rows()
+    rows = dg.stability(line, bootstrap=20_000).support_rows()
     pairs = [row for row in rows if row["size"] == 2]
     assert [row["ties_f_s"] for row in pairs] == [0.5, 0.5]
     assert [row["in_reference"] for row in pairs] == [True, False]
-    assert all(row["f_s_interval"][0] < 0.5 < row["f_s_interval"][1] for row in pairs)
+    assert [row["f_s"] for row in pairs] == pytest.approx([0.5, 0.5], abs=0.012)
 
 
 def test_the_four_frequencies_are_their_definitions():
