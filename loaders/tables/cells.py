@@ -253,7 +253,7 @@ def _frame_cells(source: Any) -> Cells:
         return ["" if missing else str(cell).strip() for cell, missing in cells]
 
     def texts(columns: Sequence[int]) -> Texts:
-        return np.array([written(k) for k in columns], object).reshape(-1, len(frame)).T
+        return np.array([written(k) for k in columns], object).reshape(len(columns), len(frame)).T
 
     values = np.empty((len(frame), len(kinds)))
     is_text = np.zeros(values.shape, np.bool_)

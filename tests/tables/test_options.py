@@ -19,6 +19,10 @@ def test_labels_stay_as_written(read):
     assert read("id,x\n007,1\n7,2\n1e3,4\nNA,9\n").labels == ("007", "1e3", "7", "NA")
 
 
+def test_a_frame_without_rows_is_refused(refusal):
+    assert "0 items" in refusal(pd.DataFrame(NUMBERS, list("abc"), list("xyz"))[:0])
+
+
 def test_a_prefix_and_row_numbers(read):
     found = read("id,x\n1,1\n2,2\n3,4\n", prefix="s/")
     assert found.labels == ("s/1", "s/2", "s/3")
