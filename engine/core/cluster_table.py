@@ -1,5 +1,6 @@
 """The clusters of a run, with their frequencies."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -23,9 +24,19 @@ def item_bits(items: Iterable[int], width: int) -> Bits:
     return np.packbits(mask, bitorder="little").view(np.uint64)
 
 
+def bit_mask(bits: Bits) -> Bools:
+    """Return one row of a bit matrix as a mask by item, padded to whole words."""
+    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_)
+
+
 def bit_items(bits: Bits) -> Ints:
     """Return the item numbers in one row of a bit matrix."""
-    return np.unpackbits(bits.view(np.uint8), bitorder="little").view(np.bool_).nonzero()[0]
+    return bit_mask(bits).nonzero()[0]
+
+
+def item_numbers(wanted: Iterable[str], labels: Sequence[str]) -> Ints:
+    """Return the place of each of the `wanted` among the sorted `labels`, which hold them all."""
+    return np.array([bisect_left(labels, label) for label in wanted], np.int32)
 
 
 def sides_without(bits: Bits, item: int, width: int) -> Bits:

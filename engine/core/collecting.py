@@ -7,7 +7,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import index, workspace_kernel
-from dendrograph.engine.core.collection import Collection, Instance
+from dendrograph.engine.core.collection import Collection, Instance, distinct_roots
 from dendrograph.engine.core.dendrogram import Dendrogram, Stack
 from dendrograph.engine.core.proximities import Setting
 from dendrograph.engine.core.run import Kind, Run
@@ -31,10 +31,9 @@ def collect(
     table = SubtreeTable.empty(len(labels)).with_room(links // 2, links)
     nodes = np.empty(stack.parent.shape, np.int32)
     intern_trees(table, stack.parent, nodes)
-    height, tops = np.zeros(len(labels) + table.used[0]), np.empty(len(stack), np.int32)
+    height, tops = np.zeros(table.nodes), np.empty(len(stack), np.int32)
     _average_heights(stack.parent, stack.height, nodes, np.zeros(height.size), height, tops)
-    roots, places, repeats = np.unique(tops, return_inverse=True, return_counts=True)
-    weights = repeats.astype(np.float64)
+    roots, weights, places = distinct_roots(tops)
     collection = Collection(labels, table.dag(), roots, weights, height, sample=sample)
     if names is None:
         return collection

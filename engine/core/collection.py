@@ -192,13 +192,21 @@ class Collection:
         return self.dag._replace(child=self.dag.child[np.lexsort((rank[self.dag.child], owner))])
 
     def _summed(self, of_items: Ints, own: int) -> Ints:
+        """By node: the sum of a row for each item under it, and of `own` for each subtree."""
         of_subtrees = np.full((self.subtrees, of_items.shape[1]), own, np.int64)
         return sum_up(self.dag, np.concatenate([of_items, of_subtrees]))
 
     def _held(self, weights: Floats) -> Floats:
+        """By node: the sum of the `weights` of the dendrograms that hold it."""
         value = np.zeros(self.dag.items + self.subtrees)
         value[self.roots] = weights
         return sum_down(self.dag, value)
+
+
+def distinct_roots(nodes: Ints, weights: Floats | None = None) -> tuple[Ints, Floats, Ints]:
+    """Return the distinct `nodes`, their summed weights, and each node's place among them."""
+    roots, places = np.unique(nodes, return_inverse=True)
+    return roots, np.bincount(places, weights).astype(np.float64), places
 
 
 @kernel

@@ -61,6 +61,7 @@ def find_regions(dag: Dag, root: int, certain: Bools) -> Regions:
 
 @kernel
 def _certain_tree(items: int, node: Ints, parent: Ints, certain: Bools) -> tuple[Ints, Ints, Ints]:
+    """Return `above`, `end` and `home`, from one dendrogram in pre-order."""
     above, end = np.zeros(items, np.int32), np.zeros(items, np.int32)
     home, nearest = np.zeros(items, np.int32), np.zeros(node.size, np.int32)
     found = 0
@@ -69,7 +70,9 @@ def _certain_tree(items: int, node: Ints, parent: Ints, certain: Bools) -> tuple
         if node[place] < items:
             home[node[place]] = nearest[place]
         elif certain[node[place]]:
-            above[found], end[found], nearest[place] = nearest[place], found + 1, found
+            above[found] = nearest[place]
+            end[found] = found + 1
+            nearest[place] = found
             found += 1
     for u in range(found - 1, 0, -1):
         end[above[u]] = max(end[above[u]], end[u])
@@ -93,6 +96,7 @@ def _homes(dag: Dag, of_items: Ints, above: Ints, end: Ints) -> Ints:
 
 @kernel
 def _scratch_rows(dag: Dag, order: Ints) -> Places:
+    """Return `row`. A subtree's row is free again once none of its `parents` is still to come."""
     parents = np.zeros(dag.items + order.size, np.int32)
     for child in dag.child:
         parents[child] += 1

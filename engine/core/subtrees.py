@@ -1,10 +1,11 @@
 """Hash-consing: a table that holds each distinct subtree once."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dendrograph.engine.arrays import Ints, starts
+from dendrograph.engine.arrays import Floats, Ints, starts
 from dendrograph.engine.compiled import hot_step, kernel, step, wide
 
 
@@ -61,12 +62,21 @@ class SubtreeTable(NamedTuple):
             _index(table)
         return table
 
+    @property
+    def nodes(self) -> int:
+        return self.items + int(self.used[0])
+
+    def padded(self, by_node: Floats) -> Floats:
+        """Return `by_node`, with a zero added for each further node that there is room for."""
+        room = self.items + self.start.size
+        return _longer(by_node, room) if by_node.size < room else by_node
+
     def dag(self) -> Dag:
         used = self.used[0]
         return Dag(self.items, self.start[: used + 1].copy(), self.child[: self.start[used]].copy())
 
 
-def _longer(array: Ints, size: int) -> Ints:
+def _longer(array: NDArray[Any], size: int) -> NDArray[Any]:
     longer = np.zeros(size, array.dtype)
     longer[: array.size] = array
     return longer
@@ -161,6 +171,7 @@ def intern_trees(table: SubtreeTable, parents: Ints, nodes: Ints) -> None:
     The caller has made room.
     """
     width = parents.shape[1]
+    # A node's children are a linked list: its `eldest` and each `sibling`.
     eldest, sibling = np.empty(width, np.int32), np.empty(width, np.int32)
     children = np.empty(width, np.int32)
     for tree in range(len(parents)):
@@ -169,9 +180,11 @@ def intern_trees(table: SubtreeTable, parents: Ints, nodes: Ints) -> None:
         for u in range(width):
             count, child, parent = 0, eldest[u], parents[tree, u]
             while child >= 0:
-                children[count], count = nodes[tree, np.uint32(child)], count + 1
+                children[count] = nodes[tree, np.uint32(child)]
+                count += 1
                 child = sibling[np.uint32(child)]
             nodes[tree, u] = intern(table, children, wide(0), count) if count else u
             if parent < 0:
                 break
-            sibling[u], eldest[np.uint32(parent)] = eldest[np.uint32(parent)], u
+            sibling[u] = eldest[np.uint32(parent)]
+            eldest[np.uint32(parent)] = u

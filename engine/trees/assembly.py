@@ -8,7 +8,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import hot_step, kernel, step
-from dendrograph.engine.core.collection import Collection, Instance
+from dendrograph.engine.core.collection import Collection, Instance, distinct_roots
 from dendrograph.engine.core.folds import Places
 from dendrograph.engine.core.subtrees import SubtreeTable, intern
 
@@ -55,9 +55,8 @@ class Assembly:
         trees, size = weights.size, len(self.labels)
         nodes = int(batch.start[trees]) + 2 * trees
         self.table = self.table.with_room(min(trees * size, nodes), nodes)
-        if self._keep_lengths and self._heights.size < size + self.table.start.size:
-            more = size + self.table.start.size - self._heights.size
-            self._heights = np.concatenate([self._heights, np.zeros(more)])
+        if self._keep_lengths:
+            self._heights = self.table.padded(self._heights)
         root = -1 if self._root_item is None else self.labels.index(self._root_item)
         if self._built.leaf.size < nodes or self._built.start.size <= trees:
             self._built = Batch.with_room(2 * trees, 2 * nodes)
@@ -77,10 +76,10 @@ class Assembly:
 
     def collection(self, named: Sequence[tuple[str, Mapping[str, str | float]]]) -> Collection:
         """Finish. If lengths were kept, `named` has each instance's name and details."""
-        roots, places = np.unique(np.concatenate(self._roots), return_inverse=True)
-        weights = np.asarray(np.bincount(places, np.concatenate(self._weights)), np.float64)
-        dag = self.table.dag()
-        height, self.table = np.full(dag.items + dag.start.size - 1, np.nan), SubtreeTable.empty(0)
+        nodes, weights = np.concatenate(self._roots), np.concatenate(self._weights)
+        roots, weights, places = distinct_roots(nodes, weights)
+        dag, height = self.table.dag(), np.full(self.table.nodes, np.nan)
+        self.table = SubtreeTable.empty(0)  # Free its memory before the instances take theirs.
         rooted = self._root_item is None
         collection = Collection(
             self.labels, dag, roots, weights, height, rooted=rooted, root_item=self._root_item
@@ -113,6 +112,9 @@ def _assemble(
 
     `built` gets the trees again, laid out as `Dendrogram.parent`, with their nodes in `table` as
     `leaf`. Leaves and forks take separate loops, since a branch between them cannot be predicted.
+
+    Here `u` is a node as written, and `own` a node as built. What has been built under `u` is a
+    linked list: its `last_child`, and each one's `sibling`.
     """
     most = 0
     for tree in range(weights.size):
@@ -132,7 +134,8 @@ def _assemble(
         for u in range(size):
             up[u], length[u], last_child[u] = above[u], given[u], _NONE
             leaves[np.uint64(leaf_count)] = forks[np.uint64(fork_count)] = u
-            leaf_count, fork_count = leaf_count + (leaf[u] != FORK), fork_count + (leaf[u] == FORK)
+            leaf_count += leaf[u] != FORK
+            fork_count += leaf[u] == FORK
         # Node `size` is for a new root, and the one after it stands above the root.
         up[0], up[size], length[size], last_child[size] = size + 1, size + 1, np.nan, _NONE
         found = 0
@@ -143,7 +146,8 @@ def _assemble(
             if item == UNKNOWN or seen[item] == tree:
                 return tree
             own = np.uint32(item)
-            seen[own], node[own], branch[own], found = tree, item, length[u], found + 1
+            seen[own], node[own], branch[own] = tree, item, length[u]
+            found += 1
             if item == root_item:
                 fork_count = _turn_over(u, size, up, length, forks, fork_count)
             sibling[own], last_child[up[u]] = last_child[up[u]], own
@@ -160,8 +164,10 @@ def _assemble(
                 width = 0
                 while own != _NONE:
                     children[np.uint64(width)], parent[own] = node[own], found
-                    own, width = sibling[own], width + 1
-                own, found = np.uint32(found), found + 1
+                    own = sibling[own]
+                    width += 1
+                own = np.uint32(found)
+                found += 1
                 node[own], branch[own] = _fork(table, recent, children, width), length[u]
             sibling[own], last_child[up[u]] = last_child[up[u]], own
         built.start[tree + 1] = out + found
@@ -183,16 +189,22 @@ def _fork(table: SubtreeTable, recent: Ints, children: Ints, width: int) -> int:
 @step
 def _turn_over(leaf: int, root: int, up: Places, length: Floats, forks: Places, count: int) -> int:
     """Put the new `root` on the branch above `leaf`, and keep `forks` listed parents first."""
-    node, below, branch = up[leaf], np.uint32(root), 0 * length[leaf]
-    up[leaf], free = root, count
+    node, below = up[leaf], np.uint32(root)
+    branch = 0 * length[leaf]  # Unknown, if the leaf's is.
+    up[leaf] = root
+    free = count
     for place in range(count - 1, -1, -1):
-        if forks[place] == node:
-            node, up[forks[place]], below = up[node], below, node
-            branch, length[below] = length[below], branch
+        if forks[place] == node:  # On the path to the old root, a fork hangs from its old child.
+            above = up[node]
+            up[node] = below
+            branch, length[node] = length[node], branch
+            below, node = node, above
         else:
-            forks[free], free = forks[place], free - 1
+            forks[free] = forks[place]
+            free -= 1
     for place in range(free, -1, -1):  # The path that was turned over comes first.
-        forks[place], below = below, up[below]
+        forks[place] = below
+        below = up[below]
     return count + 1
 
 
@@ -200,6 +212,7 @@ def _turn_over(leaf: int, root: int, up: Places, length: Floats, forks: Places, 
 def _add_heights(
     node: Ints, parent: Ints, branch: Floats, size: int, weight: float, depth: Floats, sums: Floats
 ) -> None:
+    """Add a built tree's weighted heights to `sums`. One unknown length makes them all unknown."""
     depth[size - 1] = deepest = unknown = 0.0
     for step_down in range(2, size + 1):
         u = np.uint64(size - step_down)

@@ -42,6 +42,7 @@ def consensus(run: Run, rule: Rule = "majority") -> Dendrogram:
     # A cluster that the sample of dendrograms lacks takes the middle of its range of heights.
     found = collection.clusters.find_all(chosen.bits)
     root = np.argmax(collection.clusters.size)
+    # By node of the tree: its place among the items and then the collection's clusters.
     place = np.r_[np.arange(items), items + root, np.where(found < 0, -1, items + found)]
     height = _means(collection, collection.height * collection.count)[place]
     height[items + 1 :][found < 0] = ((chosen.min_height + chosen.max_height) / 2)[found < 0]
@@ -90,27 +91,35 @@ def _fit(bits: Bits, items: int) -> tuple[Ints, Ints]:
     for row in range(len(bits)):
         if added == items - 2:
             break
+        # Climb from each member while nodes are `whole`, and count those left `partial`.
         found = partial = members = 0
         for word in range(bits.shape[1]):
             rest = bits[row, word]
             while rest:
-                node, members = 64 * word + lowest_bit(rest), members + 1
+                node = 64 * word + lowest_bit(rest)
+                members += 1
                 rest &= rest - np.uint64(1)
                 while node != items:
-                    whole[found], found, above = node, found + 1, parent[node]
+                    whole[found] = node
+                    found += 1
+                    above = parent[node]
                     partial += hits[above] == 0
                     hits[above] += size[node]
                     if hits[above] < size[above]:
                         break
-                    node, partial = above, partial - 1
+                    partial -= 1
+                    node = above
         fits, fork = False, items + 1 + added
         for node in whole[:found]:
             above = parent[node]
             if partial == 1 and size[node] < members and hits[above] < size[above]:
-                fits, parent[fork], size[fork], parent[node] = True, above, members, fork
+                fits = True
+                parent[fork], size[fork] = above, members
+                parent[node] = fork
         for node in whole[:found]:
             hits[parent[node]] = 0
         if fits:
-            hits[parent[fork]], taken[added] = 0, row
+            hits[parent[fork]] = 0
+            taken[added] = row
             added += 1
     return parent[: items + 1 + added], taken[:added]

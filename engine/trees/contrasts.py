@@ -1,11 +1,11 @@
 """The four frequencies of Leal et al. (2016) over the dendrograms of a collection."""
 
-from bisect import bisect_left
 from itertools import chain
 
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.core.cluster_table import item_numbers
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.subtrees import Dag, find_all
 from dendrograph.engine.progress import task
@@ -39,7 +39,7 @@ def frequencies(collection: Collection, query: Query) -> Frequencies:
     parts = side.parts or (tuple(range(len(side.labels))),)
     start = np.cumsum([0, *map(len, parts)])
     asked = Dag(len(side.labels), start, np.fromiter(chain.from_iterable(parts), np.int32))
-    items = np.array([bisect_left(collection.labels, label) for label in side.labels], np.int32)
+    items = item_numbers(side.labels, collection.labels)
     matched = find_all(collection.table, asked, items)
     top = np.array([matched.size - 1])
     as_set = mean_overlaps(collection, asked, top, matched, True)
@@ -71,6 +71,7 @@ def subtree_scores(
     if of is not collection:
         matched = find_all(collection.table, of.dag, matched[:items])
     rows = of.cluster[nodes - items]
+    # The set contrasts are the same for all the subtrees of one cluster.
     _, first, alike = np.unique(rows, return_index=True, return_inverse=True)
     with task("Scoring subtrees", first.size + nodes.size) as advance:
         as_set = mean_overlaps(collection, of.dag, nodes[first], matched, True, advance)[:, alike]
@@ -88,6 +89,7 @@ def subtree_scores(
 
 
 def _scores(collection: Collection, as_graph: Floats | None, as_set: Floats, size: Ints) -> Scores:
+    """Lay out the results of `mean_overlaps`, with intervals if the collection is a sample."""
     scores = np.full((size.size, 4, 3), np.nan)
     for strict, relaxed, means in ((G, RG, as_graph), (S, RS, as_set)):
         if means is not None:
@@ -98,6 +100,7 @@ def _scores(collection: Collection, as_graph: Floats | None, as_set: Floats, siz
                 scores[:, relaxed, LOW], scores[:, relaxed, HIGH] = mean_interval(
                     means[1], means[2], draws
                 )
+    # Every dendrogram holds the set of all the items, so that is exact even in a sample.
     scores[size >= len(collection.labels) - (not collection.rooted), S:, LOW:] = np.nan
     if not (collection.rooted or collection.outgroup):
         scores[:, (G, RG, RS)] = np.nan

@@ -31,7 +31,10 @@ class _ByNode(NamedTuple):
 
 
 class _Scratch(NamedTuple):
-    """By row and lane. A node with no mark under it is not `touched`, and reads the last row: 0."""
+    """By row and lane: the marks under a node, and the best overlap at or under it.
+
+    A node with no mark under it is not `touched`, and reads the last row, which is all 0.
+    """
 
     hits: NDArray[np.float32]
     best: Floats
@@ -130,7 +133,8 @@ def _sweep_lanes(
         touched[item] = marks[item] != 0
         for lane in range(lanes):
             hits[item, lane] = _bit(marks[item], lane)
-    whole, total, zeros = size[region[region.size - 1]], 0.0, np.uint32(len(hits) - 1)
+    whole = size[region[region.size - 1]]
+    total, zeros = 0.0, np.uint32(len(hits) - 1)
     for place in range(region.size):
         node = np.uint32(region[place])
         subtree, here, mark = np.uint32(node - dag.items), row[node], marks[node]
@@ -138,7 +142,8 @@ def _sweep_lanes(
         left = row[np.uint32(dag.child[link])]
         reached = touched[left] | (mark != 0)
         left = left if touched[left] else zeros
-        while link + 1 < dag.start[subtree + 1]:  # Part of the hits cannot beat all of them.
+        # Children are added one by one. An overlap with part of the hits cannot beat the last.
+        while link + 1 < dag.start[subtree + 1]:
             link += 1
             right = row[np.uint32(dag.child[link])]
             reached |= touched[right]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dendrograph.engine.arrays import Bits, Bools, Ints
-from dendrograph.engine.core.cluster_table import item_bits, sides_without
+from dendrograph.engine.core.cluster_table import item_bits, item_numbers, sides_without
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.core.collection import Collection
 from dendrograph.engine.core.dendrogram import Dendrogram
@@ -19,10 +19,10 @@ def score(run: Run, query: Query) -> Frequencies:
         from dendrograph.engine.ties.scoring import forest_frequencies
 
         return forest_frequencies(run, query)
-    wanted = set(query.labels)
-    bits = item_bits((i for i, label in enumerate(run.labels) if label in wanted), len(run.labels))
+    bits = item_bits(item_numbers(query.labels, run.labels), len(run.labels))
+    pair = np.array([len(query.labels) == 2])
     scores = as_scores(frequencies(run.collection, query))
-    return as_frequencies(_refined(run, scores[None], bits[None], np.array([len(wanted) == 2]))[0])
+    return as_frequencies(_refined(run, scores[None], bits[None], pair)[0])
 
 
 def score_subtrees(run: Run, nodes: Ints | None = None, of: Collection | None = None) -> Scores:
@@ -50,7 +50,7 @@ def _refined(run: Run, scores: Scores, bits: Bits, pair: Bools) -> Scores:
     rows = table.find_all(bits)
     found = rows >= 0
     scores[found, S] = np.c_[table.frequency, table.low, table.high][rows[found]]
-    if run.exact:
+    if run.exact:  # A cluster that an exact table lacks is no commoner than its floor.
         unlisted = ~found & ~np.isnan(scores[:, S]).any(axis=1)
         scores[unlisted, S] = np.minimum(scores[unlisted, S], table.floor)
         scores[unlisted & (scores[:, S, LOW] > 0), S, LOW] = 0  # It may lie far below the floor.

@@ -7,7 +7,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Bools, Floats, Ints, starts
 from dendrograph.engine.compiled import kernel
-from dendrograph.engine.core.collection import Collection
+from dendrograph.engine.core.collection import Collection, distinct_roots
 from dendrograph.engine.core.folds import sum_down, sum_up
 from dendrograph.engine.core.subtrees import Dag, SubtreeTable, intern
 from dendrograph.engine.errors import InputError
@@ -83,7 +83,7 @@ def unrooted(collection: Collection, root_item: str | None = None) -> Collection
         table = table.with_room(some.size * dag.items, 2 * some.size * dag.items)
         _reroot(dag, on_path, table, some)
     like = replace(collection, rooted=False, root_item=root_item, outgroup=False)
-    unknown = np.full(dag.items + int(table.used[0]), np.nan)
+    unknown = np.full(table.nodes, np.nan)
     return _gathered(like, table.dag(), roots, collection.weights, unknown)
 
 
@@ -94,7 +94,7 @@ def _gathered(
 
     The instances go, and with them any heights that make no sense without their branch lengths.
     """
-    roots, places = np.unique(roots, return_inverse=True)
+    roots, weights, _ = distinct_roots(roots, weights)
     held = np.zeros(height.size)
     held[roots] = held[: dag.items] = 1
     used = sum_down(dag, held) > 0
@@ -105,7 +105,7 @@ def _gathered(
         like,
         dag=Dag(dag.items, start, child),
         roots=number[roots],
-        weights=np.asarray(np.bincount(places, weights), np.float64),
+        weights=weights,
         height=height[used] if like.has_clock else np.full(number[-1] + 1, np.nan),
         instances=(),
     )
@@ -135,6 +135,7 @@ def _reroot(dag: Dag, on_path: Bools, table: SubtreeTable, roots: Ints) -> None:
     """Walk down from each root to the root item, turning the path over. `roots` is replaced."""
     children = np.empty(dag.items, np.int32)
     for place in range(roots.size):
+        # The first of the `children` is all that the walk has left behind, as one subtree.
         node, behind = roots[place], 0
         while node >= dag.items:
             for link in range(dag.start[node - dag.items], dag.start[node - dag.items + 1]):

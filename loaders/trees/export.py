@@ -1,12 +1,8 @@
 """Writing a run, or trees that stand for it, to a file."""
 
-import gzip
 import io
 import shutil
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from os import fspath
 from pathlib import Path
@@ -27,12 +23,11 @@ from dendrograph.loaders.text import FilePath
 from dendrograph.loaders.trees.choice import Choice, Laid, chosen_trees
 from dendrograph.loaders.trees.graphml import graphml
 from dendrograph.loaders.trees.linkage import labels_line, linkage_text
+from dendrograph.loaders.trees.output import opened
 from dendrograph.loaders.tsv import write_tsv
 
 Form = Literal["newick", "nexus", "linkage", "tsv", "graphml"]
-Write = Callable[[bytes], Any]
 
-_LARGE_PIECE = 1 << 20
 _FOREIGN_ENDINGS = (".npy", ".csv", ".json", ".xlsx", ".html", ".png", ".svg", ".pdf")
 _ENDINGS = {
     ".nex": "nexus",
@@ -57,7 +52,7 @@ def export(run: Run, out: FilePath, form: Form | None, choice: Choice) -> None:
     pieces = _WRITERS[wanted](run, choice)
     # Most refusals come before the first piece, and should leave no trace.
     first = next(pieces)
-    with _opened(path if fspath(out) != "-" else None, zipped) as write:
+    with opened(path if fspath(out) != "-" else None, zipped) as write:
         for piece in chain([first], pieces):
             write(piece)
 
@@ -71,54 +66,6 @@ def _check_room(run: Run, path: Path, zipped: bool) -> None:
             f"The dendrograms of {run.name} would not fit on the disk that holds {path}. Export "
             "them with --sample N, --consensus or --representative."
         )
-
-
-@contextmanager
-def _opened(path: Path | None, zipped: bool) -> Iterator[Write]:
-    """Give a way to write. A file appears whole or not at all."""
-    if path is None:
-        sys.stdout.flush()
-        raw = getattr(sys.stdout, "buffer", None)  # A notebook has none.
-        yield raw.write if raw else lambda piece: sys.stdout.write(piece.decode())
-        sys.stdout.flush()
-        return
-    in_place = path.exists() and not path.is_file()  # A pipe or a device.
-    path = path if in_place else path.resolve()
-    draft = path if in_place else path.with_name(f".{path.name}.partial")
-    try:
-        stream = draft.open("wb")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    try:
-        with (
-            stream,
-            gzip.GzipFile("", "wb", 1, stream, 0) if zipped else stream as file,
-            nullcontext(file.write) if in_place else _behind(file.write) as write,
-        ):
-            yield write
-        if not in_place:
-            draft.replace(path)
-    finally:
-        if not in_place:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def _behind(write: Write) -> Iterator[Write]:
-    """Write each large piece on another thread, while the next is being made."""
-    with ThreadPoolExecutor(1) as pool:
-        writing = pool.submit(write, b"")
-
-        def write_soon(piece: bytes) -> None:
-            nonlocal writing
-            writing.result()
-            if len(piece) < _LARGE_PIECE:
-                write(piece)
-            else:
-                writing = pool.submit(write, piece)
-
-        yield write_soon
-        writing.result()
 
 
 def _is_plain(run: Run, choice: Choice) -> bool:

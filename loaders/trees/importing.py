@@ -234,7 +234,7 @@ class _Import:
 
 
 def _sign(rooted: bool | None, root_degree: int) -> str:
-    """Say what one tree shows of being unrooted."""
+    """Say what one tree shows of being unrooted: "marked" so, a "three-way" top, or "none"."""
     if rooted is None:
         return "three-way" if root_degree > 2 else "none"
     return "none" if rooted else "marked"

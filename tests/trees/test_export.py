@@ -212,7 +212,7 @@ def test_a_consensus_says_when_a_floor_may_hide_its_clusters(caplog):
 def test_pieces_written_in_the_background_keep_their_order(exported, monkeypatch, name):
     result = import_trees(THREE * 20)
     expected = exported(result, name).read_bytes()
-    monkeypatch.setattr("dendrograph.loaders.trees.export._LARGE_PIECE", 0)
+    monkeypatch.setattr("dendrograph.loaders.trees.output._LARGE_PIECE", 0)
     assert exported(result, name).read_bytes() == expected
 
 
