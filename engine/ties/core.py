@@ -6,11 +6,13 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import workspace_kernel
+from dendrograph.engine.core.folds import sum_up
 from dendrograph.engine.core.subtrees import Dag
 from dendrograph.engine.ties.hashing import set_keys
 from dendrograph.engine.ties.linkage import Rule
 from dendrograph.engine.ties.stepwise.growth import Growth
 from dendrograph.engine.ties.stepwise.matrix import Matrix
+from dendrograph.engine.ties.sweep.clusters import cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,28 +40,25 @@ class Core:
 
 def find_core(matrix: Matrix, growth: Growth, rule: Rule) -> Core:
     """Return the core of an agglomeration whose forced merges are made."""
-    items, nodes, rows = matrix.live.size, growth.nodes[0], matrix.rows
-    key = np.zeros(nodes, np.int64)
-    key[:items] = set_keys(items)
-    _add_up(growth.parent[:nodes], key)
+    forced, rows = growth.dag(), matrix.rows
     triangle = np.empty(rows.size * (rows.size - 1) // 2)
     _copy_triangle(matrix, triangle)
     return Core(
-        rule,
-        growth.dag(),
-        growth.height[:nodes],
-        key,
-        growth.node[rows],
-        matrix.size[rows],
-        triangle,
+        rule=rule,
+        forced=forced,
+        height=growth.height[: growth.nodes[0]],
+        key=node_keys(forced),
+        roots=growth.node[rows],
+        size=matrix.size[rows],
+        triangle=triangle,
     )
 
 
-@workspace_kernel
-def _add_up(parent: Ints, key: Ints) -> None:
-    for node in range(parent.size):
-        if parent[node] >= 0:
-            key[parent[node]] += key[node]
+def node_keys(dag: Dag) -> Ints:
+    """Return the set key of each node."""
+    key = np.zeros((dag.items + dag.start.size - 1, 1), np.int64)
+    key[: dag.items, 0] = set_keys(dag.items)
+    return sum_up(dag, key).ravel()
 
 
 @workspace_kernel
@@ -69,4 +68,4 @@ def _copy_triangle(matrix: Matrix, triangle: Floats) -> None:
         for high in range(band + 1, live.size):
             for low in range(band, min(band + 16, high)):
                 distance = matrix.distance[matrix.offset[live[low]] + live[high]]
-                triangle[(high * (high - 1) >> 1) + low] = distance
+                triangle[cell(high, low)] = distance

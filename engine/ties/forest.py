@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.core.collection import Collection
+from dendrograph.engine.core.collection import Collection, distinct_roots
 from dendrograph.engine.errors import LimitError
 from dendrograph.engine.progress import task
 from dendrograph.engine.ties.estimates import effective, repeat_weights
-from dendrograph.engine.ties.hashing import new_stream
 from dendrograph.engine.ties.packed.circuit import Circuit, parts_of
 from dendrograph.engine.ties.packed.listing import MOST_RANKS, Lister, Ranking, rank
 from dendrograph.engine.ties.packed.members import Members
 from dendrograph.engine.ties.packed.passes import event_shares
+from dendrograph.engine.ties.streams import new_stream
 from dendrograph.engine.trees.selection import subset
 
 STORED_SUBTREES = 1_000_000
@@ -64,7 +64,11 @@ class TieForest:
 
     @cached_property
     def subtree_bound(self) -> float:
-        """An upper bound on the number of distinct subtrees of an exact forest."""
+        """An upper bound on the number of distinct subtrees of an exact forest.
+
+        A cluster has no more `shapes` than its splits allow, nor than the dendrograms `holding` it.
+        Each tree on a clique may add its own forks `inside`.
+        """
         circuit, count = self.circuit, float(min(self.count, 10**100))
         holding = np.bincount(circuit.cluster, self.shares[0]) * count + 0.5
         shapes = np.r_[np.ones(circuit.items), np.zeros(holding.size - circuit.items)]
@@ -163,14 +167,14 @@ class TieForest:
             listed = next(batches)
         return listed if listed.subtrees <= subtrees else None
 
-    def region(self, cluster: int, items: Ints) -> Collection | None:
+    def region(self, items: Ints) -> Collection | None:
         """Return the subtrees of a certain cluster with their shares; None if they are too many."""
         inside = self.members.shared_with(items) == self.members.size
         ranking = rank(self.circuit, inside)
         ranks = max(1, int(ranking.gate[-1]))
         if ranks > STORED_SUBTREES:
             return None
-        lister = self._lister(ranking, cluster)
+        lister = self._lister(ranking, self.members.cluster_of(items))
         for first in range(0, ranks, lister.batch):
             lister.add_ranks(first, min(ranks, first + lister.batch))
             if lister.table.used[0] > STORED_SUBTREES:
@@ -179,6 +183,7 @@ class TieForest:
 
     @property
     def _whole(self) -> int:
+        """The cluster of all the items."""
         return int(self.members.size.argmax())
 
     @cached_property
@@ -189,10 +194,10 @@ class TieForest:
         return Lister(self.circuit, ranking, cluster, new_stream(0, *seeds))
 
     def _collected(self, lister: Lister, weights: Floats | None = None) -> Collection:
-        roots, place = np.unique(np.concatenate(lister.roots), return_inverse=True)
-        dag, summed = lister.table.dag(), np.bincount(place, weights).astype(np.float64)
-        height = lister.height[: dag.items + dag.start.size - 1].copy()
-        collection = Collection(self.labels, dag, roots, summed, height)
+        """Return what a lister has built, without the subtrees whose `weights` underflowed."""
+        roots, summed, _ = distinct_roots(np.concatenate(lister.roots), weights)
+        height = lister.height[: lister.table.nodes].copy()
+        collection = Collection(self.labels, lister.table.dag(), roots, summed, height)
         if weights is None:
             return collection
         return subset(collection, np.flatnonzero(summed), summed[summed > 0])

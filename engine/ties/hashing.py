@@ -1,19 +1,12 @@
-"""64-bit keys, a table of them, and random numbers that depend on a seed alone."""
+"""64-bit keys for sets of items, and a table of keys."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from dendrograph.engine.arrays import Ints
+from dendrograph.engine.arrays import Bits, Ints
 from dendrograph.engine.compiled import kernel, step
-
-
-class OutOfRoomError(Exception):
-    """A kernel has filled one of its arrays."""
-
-
-class OutOfWorkError(OutOfRoomError):
-    """A kernel has done all the work that it may, so more room would not help."""
+from dendrograph.engine.ties.workspace import OutOfRoomError
 
 
 class KeyTable(NamedTuple):
@@ -64,24 +57,6 @@ def forget(table: KeyTable) -> None:
     table.state[1] = 0
 
 
-@step
-def fraction(key: int) -> float:
-    """Return a number in [0, 1) that is uniform over keys."""
-    return (mix(key) & (2**53 - 1)) / 2.0**53
-
-
-@step
-def uniform(stream: Ints) -> float:
-    """Return the next number of a stream, in [0, 1)."""
-    stream[0] += 0x2545F4914F6CDD1D
-    return fraction(stream[0])
-
-
-def new_stream(*seeds: int) -> Ints:
-    """Return the state of the random stream that these seeds fix."""
-    return np.random.SeedSequence(seeds).generate_state(1, np.uint64).view(np.int64)
-
-
 @kernel
 def set_keys(items: int) -> Ints:
     """Return a key for each item. A set's key is the sum of its items' keys."""
@@ -89,3 +64,14 @@ def set_keys(items: int) -> Ints:
     for item in range(items):
         keys[item] = mix(mix(item))
     return keys
+
+
+def keys_of(bits: Bits, item_keys: Ints) -> Ints:
+    """Add up the keys of each row's items, a byte of them at a time."""
+    octets = bits.view(np.uint8)
+    keys = np.resize(item_keys, (octets.shape[1], 8))
+    ones = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
+    total = np.zeros(len(bits), np.int64)
+    for column, eight in zip(octets.T, keys, strict=True):
+        total += (ones @ eight)[column]
+    return total

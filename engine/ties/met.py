@@ -11,7 +11,7 @@ from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.core.dendrogram import Dendrogram
 from dendrograph.engine.core.run import Tie
 from dendrograph.engine.ties.forest import TieForest
-from dendrograph.engine.ties.sweep.tape import Lists
+from dendrograph.engine.ties.workspace import Lists
 
 MAX_TIES = 5_000
 MAX_TIED = 100_000  # Clusters in all the ties together.
@@ -32,16 +32,17 @@ def logged_ties(tree: Dendrogram, log: Ints) -> tuple[Tie, ...]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    nodes, count = tree.parent.size, len(tree.labels)
-    ends, place = np.unique(log[:, 2:] * nodes + log[:, :2], return_inverse=True)
-    pairs = coo_array((np.ones(len(log)), place.reshape(-1, 2).T), shape=(ends.size, ends.size))
-    tie = connected_components(pairs, directed=False)[1]
-    tied = np.split(ends[np.argsort(tie, kind="stable")], np.cumsum(np.bincount(tie))[:-1])
+    nodes, items = tree.parent.size, len(tree.labels)
+    # A node may be tied at several levels, so a vertex is a level's first merge and a node.
+    vertices, edges = np.unique(log[:, 2:] * nodes + log[:, :2], return_inverse=True)
+    graph = coo_array((np.ones(len(log)), edges.reshape(-1, 2).T), shape=(vertices.size,) * 2)
+    tie = connected_components(graph, directed=False)[1]
+    tied = np.split(vertices[np.argsort(tie, kind="stable")], np.cumsum(np.bincount(tie))[:-1])
     tied = [members for members in tied if members.size > 2][:MAX_TIES]
     alone = collect([tree])
     heights = tree.height[[members[0] // nodes for members in tied]]
     clusters = [(members % nodes).tolist() for members in tied]
-    return _ties(heights, clusters, count, lambda u: alone.clusters.bits[alone.cluster[u - count]])
+    return _ties(heights, clusters, items, lambda u: alone.clusters.bits[alone.cluster[u - items]])
 
 
 def _ties(

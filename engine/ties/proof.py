@@ -4,6 +4,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Bits, Bools, Floats, Ints
 from dendrograph.engine.compiled import step, workspace_kernel
+from dendrograph.engine.core.cluster_table import bit_mask
 from dendrograph.engine.core.folds import least_up
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.linkage import SINGLE, WARD, Rule, level_top
@@ -23,10 +24,10 @@ def proven(core: Core, circuit: Circuit, clusters: Ints, bits: Bits, height: Flo
         np.minimum.at(absorbed, circuit.part, np.repeat(circuit.height, np.diff(circuit.start)))
         _on_other_levels(core.rule, height, absorbed[clusters], certain)
         return certain
-    item = least_up(core.forced, np.arange(core.forced.items))
+    one_item = least_up(core.forced, np.arange(core.forced.items))[core.roots]
     for row, members in enumerate(bits):
-        inside = np.unpackbits(members.view(np.uint8), bitorder="little")[item[core.roots]]
-        certain[row] = _is_isolated(core.rule, core.triangle, core.size, inside.view(np.bool_))
+        inside = bit_mask(members)[one_item]
+        certain[row] = _is_isolated(core.rule, core.triangle, core.size, inside)
     return certain
 
 
@@ -38,6 +39,7 @@ def _on_other_levels(rule: Rule, lower: Floats, upper: Floats, apart: Bools) -> 
 
 @workspace_kernel
 def _is_isolated(rule: Rule, triangle: Floats, size: Floats, inside: Bools) -> bool:
+    """Tell whether the highest merge that the rows `inside` can make is below any way out."""
     items, within, outward = _items(size, inside), 0.0, np.inf
     for a in range(size.size):
         for b in range(size.size if inside[a] else 0):

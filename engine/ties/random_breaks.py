@@ -4,7 +4,6 @@ import numpy as np
 
 from dendrograph.engine.arrays import Ints
 from dendrograph.engine.compiled import step, wide, workspace_kernel
-from dendrograph.engine.ties.hashing import uniform
 from dendrograph.engine.ties.linkage import Rule, level_top
 from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, record
 from dendrograph.engine.ties.stepwise.matrix import (
@@ -15,6 +14,7 @@ from dendrograph.engine.ties.stepwise.matrix import (
     merge,
     next_within,
 )
+from dendrograph.engine.ties.streams import uniform
 
 
 def finish_at_random(
@@ -55,8 +55,8 @@ def merge_at_random(
 ) -> bool:
     """Make a slice of merges; return False if `pairs` is too short.
 
-    A level's pairs are listed once, each with the number of nodes at the time. One whose rows have
-    changed since is thrown away when it is drawn.
+    A level's pairs are listed once, as two rows and the number of nodes at the time. One whose rows
+    have changed since is thrown away when it is drawn.
     """
     stop = max(1, matrix.used[0] - 1 - SLICE_CELLS // matrix.used[0])
     listed, level, top = 0, 0.0, 0.0
@@ -69,23 +69,21 @@ def merge_at_random(
                 return False
             for i in range(listed):
                 pairs[i, 2] = growth.nodes[0]
-                if listed > 1 and log[-1, 0] < len(log) - 1:
-                    entry = log[log[-1, 0]]
-                    entry[0], entry[1] = growth.node[pairs[i, 0]], growth.node[pairs[i, 1]]
-                    entry[2], log[-1, 0] = growth.nodes[0], log[-1, 0] + 1
+                if listed > 1:
+                    _log_pair(log, growth, pairs[i, 0], pairs[i, 1])
         drawn = int(uniform(stream) * listed)
-        a, b, nodes = wide(pairs[drawn, 0]), wide(pairs[drawn, 1]), pairs[drawn, 2]
+        a, b, nodes_then = wide(pairs[drawn, 0]), wide(pairs[drawn, 1]), pairs[drawn, 2]
         listed -= 1
         for i in range(3):
             pairs[drawn, i] = pairs[listed, i]
-        if matrix.gone[a] or matrix.gone[b] or max(growth.node[a], growth.node[b]) >= nodes:
+        if matrix.gone[a] or matrix.gone[b] or max(growth.node[a], growth.node[b]) >= nodes_then:
             continue
         load(matrix, a, b)
         nearest = merge(matrix, rule, a, b)
         record(growth, a, b, matrix.height[a])
         if listed + matrix.used[0] > len(pairs):
             return False
-        if level_top(rule, nearest) < level:
+        if level_top(rule, nearest) < level:  # The linkage is not reducible: a lower level opens.
             listed = 0
         elif nearest <= top:
             for row in matrix.live[: matrix.used[0]]:
@@ -94,3 +92,12 @@ def merge_at_random(
                     pairs[listed, 2] = growth.nodes[0]
                     listed += 1
     return True
+
+
+@step
+def _log_pair(log: Ints, growth: Growth, a: int, b: int) -> None:
+    length = log[-1, 0]
+    if length < len(log) - 1:
+        log[length, 0], log[length, 1] = growth.node[a], growth.node[b]
+        log[length, 2] = growth.nodes[0]
+        log[-1, 0] += 1

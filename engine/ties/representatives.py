@@ -32,6 +32,7 @@ def height_for(nested: ClusterTable, groups: int) -> float:
     """Return a height at which there are this many groups; -1 leaves every item alone."""
     items = len(nested.labels)
     smallest = np.full(items, -1)
+    # By cluster: the height from which its items are in one group, and how many groups that saves.
     formed, joins = nested.max_height.copy(), nested.size - 1
     for row, bits in enumerate(nested.bits):
         members = bit_items(bits)
@@ -42,6 +43,7 @@ def height_for(nested: ClusterTable, groups: int) -> float:
     order = np.argsort(formed)
     heights = np.r_[-1.0, formed[order]]
     counts = items - starts(joins[order])
+    # Heights that tie are passed together.
     counts = counts[np.searchsorted(heights, heights + abs(heights) * TOLERANCE, "right") - 1]
     if groups not in counts:
         nearest = [*counts[counts < groups][:1].tolist(), *counts[counts > groups][-1:].tolist()]

@@ -1,19 +1,18 @@
 """The four frequencies of one cluster in a tie forest."""
 
 import math
-from bisect import bisect_left
 from functools import cache, partial
 
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.core.cluster_table import bit_items, item_bits
+from dendrograph.engine.core.cluster_table import bit_items, item_bits, item_numbers
 from dendrograph.engine.core.run import Run
 from dendrograph.engine.query import Estimate, Frequencies, Query
 from dendrograph.engine.ties.estimates import frequency_estimates
 from dendrograph.engine.ties.forest import SAMPLE_SUBTREES, TieForest
 from dendrograph.engine.ties.packed.circuit import clique_events, parts_of
-from dendrograph.engine.ties.packed.cliques import Mixes
+from dendrograph.engine.ties.packed.mixes import Mixes
 from dendrograph.engine.ties.packed.passes import most_hits
 from dendrograph.engine.ties.tally import set_frequencies
 from dendrograph.engine.trees.contrasts import frequencies
@@ -32,7 +31,7 @@ def forest_frequencies(run: Run, query: Query) -> Frequencies:
     """
     forest = run.forest
     assert forest is not None
-    items = np.array([bisect_left(run.labels, label) for label in query.labels])
+    items = item_numbers(query.labels, run.labels)
     f_s = _set_frequency(run, forest, items)
     listed = cache(partial(_by_listing, run, query, items))
     if f_s == _ALWAYS:
@@ -67,7 +66,7 @@ def _set_frequency(run: Run, forest: TieForest, items: Ints) -> Estimate:
     if (row := table.find(bits)) is not None:
         bounds = () if math.isnan(table.low[row]) else (table.low[row], table.high[row])
         return Estimate(*map(float, (table.frequency[row], *bounds)))
-    cluster = forest.members.find(forest.circuit.key[items].sum(keepdims=True))
+    cluster = np.array([forest.members.cluster_of(items)])
     as_event, in_cliques, _, _ = set_frequencies(forest, bits[None], cluster)
     return _pooled(forest, (as_event + in_cliques)[:, 0])
 
@@ -119,8 +118,9 @@ def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
     circuit, size = forest.circuit, forest.members.size
     shared = forest.members.shared_with(items)
     jaccard = (shared / (size + items.size - shared))[circuit.cluster]
+    # Every dendrogram reaches this much, through a fixed cluster or its root.
     floor = jaccard[: circuit.fixed].max(initial=items.size / circuit.items)
-    mixes: dict[bytes, tuple[Mixes, list[int]]] = {}
+    mixes: dict[bytes, tuple[Mixes, list[int]]] = {}  # Cliques with the same kinds of part.
     for event in clique_events(circuit).tolist():
         if shared[circuit.cluster[event]] > floor * items.size:
             parts = parts_of(circuit, event)
@@ -132,6 +132,7 @@ def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
     if len(inside) < len(mixes):
         return None
     levels = np.unique(np.concatenate([jaccard, *inside]))
+    # By sweep, `missed` is the share of dendrograms that reach none of the levels so far.
     total, missed = np.zeros(forest.roots.size), np.ones(forest.roots.size)
     no_hits = np.zeros(jaccard.size, np.int64)
     for level in levels[levels > floor][::-1].tolist():
@@ -146,23 +147,27 @@ def _relaxed_set(forest: TieForest, items: Ints) -> Floats | None:
 
 
 def _by_listing(run: Run, query: Query, items: Ints) -> Frequencies:
+    """Return the frequencies among listed subtrees, or else among drawn dendrograms."""
     forest, table = run.forest, run.clusters
     assert forest is not None
     if not forest.exact:
-        seed, room = int(run.method.get("seed", 0)), SAMPLE_SUBTREES / forest.roots.size
-        samples = (
-            forest.sample(_DRAWS_PER_REPEAT, seed, room, i) for i in range(forest.roots.size)
-        )
-        columns = zip(*(frequencies(sample, query) for sample in samples), strict=True)
-        return Frequencies(
-            *(
-                _pooled(forest, np.array([e.value for e in row])) if row[0] else None
-                for row in columns
-            )
-        )
+        return _by_drawing(forest, query, int(run.method.get("seed", 0)))
     bits = item_bits(items, len(run.labels))
     supersets = np.flatnonzero(table.certain & ((table.bits & bits) == bits).all(axis=1))
     around = bit_items(table.bits[supersets[table.size[supersets].argmin()]])
-    cluster = forest.members.find(forest.circuit.key[around].sum(keepdims=True))[0]
-    region = forest.region(int(cluster), around) if around.size < len(run.labels) else None
+    region = forest.region(around) if around.size < len(run.labels) else None
     return Frequencies(*(e and _tidy(e) for e in frequencies(region or run.collection, query)))
+
+
+def _by_drawing(forest: TieForest, query: Query, seed: int) -> Frequencies:
+    """Draw from each repeat apart, so that the intervals cover how much the repeats differ."""
+    room = SAMPLE_SUBTREES / forest.roots.size
+    by_repeat = [
+        frequencies(forest.sample(_DRAWS_PER_REPEAT, seed, room, repeat), query)
+        for repeat in range(forest.roots.size)
+    ]
+    pooled = (
+        _pooled(forest, np.array([e.value for e in estimates])) if estimates[0] else None
+        for estimates in zip(*by_repeat, strict=True)
+    )
+    return Frequencies(*pooled)

@@ -9,6 +9,7 @@ from dendrograph.engine.core.cluster_table import ClusterTable
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.estimates import frequency_estimates, pooling_weights, worth_in_draws
 from dendrograph.engine.ties.forest import TieForest
+from dendrograph.engine.ties.hashing import keys_of
 from dendrograph.engine.ties.packed.circuit import Circuit, clique_events
 from dendrograph.engine.ties.packed.cliques import inner_clusters, inner_shares
 from dendrograph.engine.ties.packed.counting import exact_counts
@@ -19,34 +20,56 @@ _RAREST_ESTIMATE = 0.001
 
 
 def tally(forest: TieForest, core: Core) -> tuple[TieForest, ClusterTable]:
-    """Return the commonest clusters, and the forest with what that shows of its count or worth."""
-    circuit, members = forest.circuit, forest.members
-    shares = pooling_weights(forest.log_counts) @ forest.shares
-    clusters, floor = _commonest(_by_cluster(circuit, shares)[:-1], circuit.items, forest.exact)
-    bits, unlisted = members.bits(clusters), 0.0
-    if clique_events(circuit).size:
-        inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
-        bits = np.unique(np.concatenate([bits, inner]), axis=0)
-        clusters = members.find(keys_of(bits, circuit.key[: circuit.items]))
+    """Return the forest with its exact count or its worth filled in, and its commonest clusters."""
+    bits, clusters, floor = _sets_to_list(forest)
     as_event, in_cliques, lowest, highest = set_frequencies(forest, bits, clusters)
-    none = np.full(len(bits), np.nan)
     if forest.exact:
-        total, holding = exact_counts(circuit, forest.log_counts[0], np.maximum(clusters, 0))
-        forest = replace(forest, count=total)
-        frequency = (holding / total).astype(np.float64) * (clusters >= 0) + in_cliques[0]
-        certain = (holding == total) & (clusters >= 0)
-        low, high = none, none
+        count, frequency, certain = _counted(forest, clusters)
+        forest = replace(forest, count=count)
+        frequency += in_cliques[0]
+        low = high = np.full(len(bits), np.nan)
     else:
         values = as_event + in_cliques
         forest = replace(forest, worth=worth_in_draws(values))
         frequency, low, high = frequency_estimates(values, forest.log_counts, forest.worth)
         certain = _certain(forest, core, clusters, bits, highest, frequency > 1 - 1e-9)
-        frequency[certain], low[certain], high[certain] = 1, np.nan, np.nan
-        unseen = np.full((len(values), 1), floor + unlisted)
-        floor, unlisted = frequency_estimates(unseen, forest.log_counts, forest.worth)[2][0], 0
-    floor = min(1.0, float(floor + unlisted) * (1 + 1e-9))
+        frequency[certain] = 1
+        low[certain] = high[certain] = np.nan
+        # A cluster that is left out may be as common as the upper bound of one at the floor.
+        at_floor = np.full((len(values), 1), floor)
+        floor = float(frequency_estimates(at_floor, forest.log_counts, forest.worth)[2][0])
+    floor = min(1.0, floor * (1 + 1e-9))
     table = ClusterTable(forest.labels, bits, frequency, low, high, certain, lowest, highest, floor)
     return forest, table.ranked()
+
+
+def _sets_to_list(forest: TieForest) -> tuple[Bits, Ints, float]:
+    """Return the commonest sets, their clusters, and the most that another's frequency can be.
+
+    A set that occurs only inside cliques is no cluster of the circuit, and has -1.
+    """
+    circuit, members = forest.circuit, forest.members
+    shares = pooling_weights(forest.log_counts) @ forest.shares
+    clusters, floor = _commonest(_by_cluster(circuit, shares)[:-1], circuit.items, forest.exact)
+    bits = members.bits(clusters)
+    if clique_events(circuit).size:
+        inner, unlisted = inner_clusters(circuit, members, shares, MAX_CLUSTERS)
+        bits = np.unique(np.concatenate([bits, inner]), axis=0)
+        clusters = members.find(keys_of(bits, circuit.key[: circuit.items]))
+        floor += unlisted
+    return bits, clusters, float(floor)
+
+
+def _counted(forest: TieForest, clusters: Ints) -> tuple[int, Floats, Bools]:
+    """Return the exact count, the share that make each cluster by an event, and whether all do."""
+    circuit = forest.circuit
+    swept = clusters >= circuit.items + circuit.fixed
+    count, holding = exact_counts(circuit, forest.log_counts[0], clusters[swept])
+    certain = clusters >= 0  # Which is right for the fixed ones.
+    frequency = certain.astype(np.float64)
+    certain[swept] = holding == count
+    frequency[swept] = holding / count
+    return count, frequency, certain
 
 
 def set_frequencies(
@@ -81,17 +104,6 @@ def _commonest(frequency: Floats, items: int, exact: bool) -> tuple[Ints, float]
     if frequency.size - items > most:
         cut = max(cut, np.partition(frequency, -most - 1)[-most - 1] * (1 + 1e-9))
     return items + np.flatnonzero(frequency[items:] > cut), max(cut, 0.0)
-
-
-def keys_of(bits: Bits, item_keys: Ints) -> Ints:
-    """Add up the keys of each row's items, a byte of them at a time."""
-    octets = bits.view(np.uint8)
-    keys = np.resize(item_keys, (octets.shape[1], 8))
-    ones = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-    total = np.zeros(len(bits), np.int64)
-    for column, eight in zip(octets.T, keys, strict=True):
-        total += (ones @ eight)[column]
-    return total
 
 
 def _certain(

@@ -37,15 +37,16 @@ def representative_rows(
     nested = reliable(run.clusters, min_frequency)
     cut = height_for(nested, groups) if groups is not None else height
     assert cut is not None
+    labels = proximities.labels
     row_of = dict(zip(run.labels, groups_below(nested, cut).tolist(), strict=True))
+    # A group is a row of `nested`, or else -1 and a lone item. Dropped repeats rejoin it.
     members: dict[tuple[int, str], list[int]] = {}
-    for item, label in enumerate(proximities.labels):
+    for item, label in enumerate(labels):
         kept = label if label in row_of else run.same_as[label]
         members.setdefault((row_of[kept], kept if row_of[kept] < 0 else ""), []).append(item)
-    rows, labels = [], proximities.labels
-    for number, ((row, _), items) in enumerate(
-        sorted(members.items(), key=lambda g: -len(g[1])), 1
-    ):
+    largest_first = sorted(members.items(), key=lambda group: -len(group[1]))
+    rows = []
+    for number, ((row, _), items) in enumerate(largest_first, 1):
         clustered = np.array([item for item in items if labels[item] in row_of])
         if centre == "medoid" or proximities.points is None:
             central = medoids(proximities.distances, len(labels), clustered)

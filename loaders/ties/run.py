@@ -60,9 +60,11 @@ def tie_run(
 
     `effort` scales the work that is spent when the options give no budget.
     """
-    rule, same_as = rule_of(proximities, options), dict[str, str]()
+    rule = rule_of(proximities, options)
+    same_as: dict[str, str] = {}
     if options.unique:
-        (proximities, same_as), overwrite = without_repeats(proximities, options), True
+        proximities, same_as = without_repeats(proximities, options)
+        overwrite = True  # These distances are a copy.
     labels = proximities.labels
     distances = proximities.distances if overwrite else proximities.distances.copy()
     matrix, growth, first = begin(distances, len(labels), rule, proximities.points)

@@ -13,10 +13,10 @@ from dendrograph.engine.progress import task
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.estimates import count_estimate, pooling_weights
 from dendrograph.engine.ties.forest import TieForest
-from dendrograph.engine.ties.hashing import OutOfRoomError, OutOfWorkError, new_stream
 from dendrograph.engine.ties.packed.circuit import Piece, assemble, pruned
-from dendrograph.engine.ties.sweep.running import run_sweep
-from dendrograph.engine.ties.sweep.tape import Lists
+from dendrograph.engine.ties.streams import new_stream
+from dendrograph.engine.ties.sweep.running import MOST_SPARE_SLOTS, run_sweep
+from dendrograph.engine.ties.workspace import Lists, OutOfRoomError, OutOfWorkError
 from dendrograph.loaders.jobs import run_jobs
 from dendrograph.loaders.ties.options import TieOptions
 
@@ -24,9 +24,9 @@ MAX_TIED_CLUSTERS = 15_000
 REPEATS, FEWEST_REPEATS = 20, 8
 _EXACT_BUDGETS = (2**4, 2**9, 2**14, 2**19)
 _PILOT_BUDGETS = (1, 4, 16, 64, 256, 1024, 4096)
-_EXACT_WORK, _REPEAT_WORK = 3e9, 1e9
+_EXACT_WORK, _REPEAT_WORK = 3e9, 1e9  # For one sweep.
 _REPEAT_GATES = 60_000  # The forest is stored, so it has to stay small.
-_WORLD_CELLS = 2**26
+_WORLD_CELLS = 2**26  # Rows times worlds.
 _UNLIMITED = 1e18
 
 
@@ -60,33 +60,30 @@ def solve(labels: tuple[str, ...], core: Core, options: TieOptions, effort: floa
     if not repeats:
         budget, repeats = _in_repeats(core, options, effort)
     log_counts = np.array([repeat.log_count for repeat in repeats])
-    circuit, roots = assemble(
-        core, [repeat.piece for repeat in repeats], pooling_weights(log_counts)
-    )
-    short = float(np.mean([repeat.shortfall for repeat in repeats]))
-    count, interval = (
-        count_estimate(log_counts, budget, rows, short) if roots.size > 1 else (0, None)
-    )
-    return Solved(
-        TieForest(labels, circuit, count, roots, log_counts), interval, budget, repeats[0].met
-    )
+    pieces = [repeat.piece for repeat in repeats]
+    circuit, roots = assemble(core, pieces, pooling_weights(log_counts))
+    count, interval = 0, None
+    if len(repeats) > 1:
+        short = float(np.mean([repeat.shortfall for repeat in repeats]))
+        count, interval = count_estimate(log_counts, budget, rows, short)
+    forest = TieForest(labels, circuit, count, roots, log_counts)
+    return Solved(forest, interval, budget, repeats[0].met)
 
 
 def _sweep(core: Core, budget: int, work: float, seeds: tuple[int, int] | None) -> _Repeat:
-    swept = run_sweep(core, budget, work, seeds and new_stream(*seeds))
-    return _Repeat(
-        pruned(swept.tape, swept.root), swept.log_count, swept.shortfall, swept.work, swept.met
-    )
+    """Sweep once; exactly, if there are no `seeds`."""
+    swept = run_sweep(core, budget, work, new_stream(*seeds) if seeds else None)
+    piece = pruned(swept.tape, swept.root)
+    return _Repeat(piece, swept.log_count, swept.shortfall, swept.work, swept.met)
 
 
 def _exactly(core: Core, given: int | None, effort: float) -> tuple[int, list[_Repeat]]:
-    """Try growing budgets, since a small one is quicker to set up."""
+    """Try growing budgets, since a small one is quicker to set up. No repeat means failure."""
     rows = core.roots.size
-    most = (
-        min(given, 16 * _WORLD_CELLS // rows)
-        if given
-        else min(_EXACT_BUDGETS[-1], _WORLD_CELLS // rows)
-    )
+    if given:
+        most = min(given, 16 * _WORLD_CELLS // rows)
+    else:
+        most = min(_EXACT_BUDGETS[-1], _WORLD_CELLS // rows)
     work = max(_EXACT_WORK * effort, 10_000 * (given or 0)) + 30 * rows**2
     for budget in (*(budget for budget in _EXACT_BUDGETS if budget < most), most):
         try:
@@ -110,7 +107,7 @@ def _in_repeats(core: Core, options: TieOptions, effort: float) -> tuple[int, li
     seeds = [(options.seed, repeat) for repeat in range(1, count + 1)]
     while True:
         sweep = partial(_sweep, core, budget, _UNLIMITED)
-        memory = 4 * (rows + 6_000) ** 2 + 4 * rows**2
+        memory = 4 * (rows + MOST_SPARE_SLOTS) ** 2 + 4 * rows**2
         try:
             return budget, run_jobs(sweep, seeds, "Estimating", options.scheduler, job_bytes=memory)
         except OutOfRoomError:

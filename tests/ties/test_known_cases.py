@@ -165,6 +165,10 @@ def test_a_tie_among_many_untied_items_is_searched_as_it_is_alone(linkage):
     assert dg.ties(mixed, linkage=linkage).count == dg.ties(line, linkage=linkage).count > 1
 
 
+def test_a_search_of_few_items_has_room_for_all_their_forests():
+    assert ties_of(equidistant(7), linkage="ward", digits=1).count == binary_trees(7)
+
+
 @pytest.mark.parametrize("linkage", ["average", "ward", "centroid"])
 def test_an_offset_changes_no_dendrogram(linkage):
     table = pd.read_csv(IRIS, index_col=0)
@@ -216,6 +220,13 @@ def test_random_weighting_is_its_own_kind():
     assert result.run.kind == "random_ties"
     assert 1 / 3 < low < 2 / 3 < high
     assert result.frequency("E,F").exact
+
+
+@pytest.mark.parametrize("linkage", ["average", "centroid"])
+def test_forced_merges_are_certain_under_random_weighting(linkage):
+    table = on_a_line(0, 0, 10, 10.5, 20, 21, 22)
+    result = dg.ties(table, linkage=linkage, weighting="random", budget=20)
+    assert [result.frequency(pair).exact for pair in ("A,B", "C,D", "E,F")] == [True, True, False]
 
 
 def test_a_search_past_its_budget_is_refused_with_the_way_out():

@@ -9,8 +9,10 @@ from dendrograph.engine.arrays import Floats, Ints, starts
 from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.ties.core import Core
 from dendrograph.engine.ties.hashing import KeyTable, remembered
-from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RIGHT, Tape, entries
+from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RIGHT, Tape
+from dendrograph.engine.ties.workspace import entries
 
+# By column of a gate: the value that means the same in every piece.
 _UNSHIFTED = np.array([ONE, ONE, NONE, NONE], np.int32)
 
 
@@ -81,15 +83,20 @@ def _copy_reached(tape: Tape, number: Ints, piece: Piece) -> tuple[int, int, int
         if not number[old]:
             continue
         gate, new = tape.gate[old], piece.gate[gates]
-        number[old], piece.share[gates], gates = gates, tape.share[old], gates + 1
+        number[old] = gates
+        piece.share[gates] = tape.share[old]
+        gates += 1
         new[LEFT], new[RIGHT] = number[gate[LEFT]], number[gate[RIGHT]]
-        new[EVENT], new[OTHER] = NONE, NONE if gate[OTHER] == NONE else number[gate[OTHER]]
+        new[OTHER] = NONE if gate[OTHER] == NONE else number[gate[OTHER]]
+        new[EVENT] = NONE if gate[EVENT] == NONE else events
         if gate[EVENT] != NONE:
             keys = entries(tape.events, gate[EVENT])
             for key in keys:
-                piece.part[parts], parts = key, parts + 1
-            piece.widths[events], piece.height[events] = keys.size, tape.events.value[gate[EVENT]]
-            new[EVENT], events = events, events + 1
+                piece.part[parts] = key
+                parts += 1
+            piece.widths[events] = keys.size
+            piece.height[events] = tape.events.value[gate[EVENT]]
+            events += 1
     return gates, events, parts
 
 
@@ -104,11 +111,13 @@ def assemble(core: Core, pieces: Sequence[Piece], weights: Floats) -> tuple[Circ
     for piece in pieces:
         shift = np.array([before, before, events, before], np.int32)
         gates.append(piece.gate + shift * (piece.gate > _UNSHIFTED))
-        before, events = before + len(piece.gate), events + len(piece.height)
+        before += len(piece.gate)
+        events += len(piece.height)
         roots.append(before - 1)
     sums = [(root, ONE, NONE, before + i - 1 if i else NONE) for i, root in enumerate(roots)]
     start = starts(np.concatenate([fixed_widths, *(piece.widths for piece in pieces)]))
     part_keys = np.concatenate([core.key[core.forced.child], *(piece.part for piece in pieces)])
+    # The items, each event's cluster, and each part, in one list that turns into numbers.
     keys = np.concatenate([core.key[:items], np.add.reduceat(part_keys, start[:-1]), part_keys])
     number = np.empty(keys.size, np.int32)
     distinct = _renumber(KeyTable.holding(items + events), keys, number)

@@ -16,8 +16,9 @@ from dendrograph.engine.ties.sweep.tape import EVENT, LEFT, NONE, ONE, OTHER, RI
 def exact_counts(
     circuit: Circuit, log_count: float, clusters: Ints
 ) -> tuple[int, NDArray[np.object_]]:
-    """Return the number of dendrograms, which is near exp(`log_count`), and how many hold each of
-    these clusters as an event.
+    """Return the number of dendrograms, and how many make each of these `clusters` by an event.
+
+    None of the clusters is fixed. `log_count` is near the logarithm of the number.
     """
     up, down = np.empty((2, len(circuit.gate)), np.int64)
     held = np.empty(circuit.key.size, np.int64)
@@ -26,9 +27,10 @@ def exact_counts(
     for prime in _primes():
         _count_modulo(circuit, prime, trees, up, down, held)
         residues = np.concatenate([up[-1:], held[clusters]]).astype(object)
-        if modulus > 1:
-            residues = (residues - counts) * pow(modulus, -1, prime) % prime * modulus + counts
-        counts = residues
+        if modulus == 1:
+            counts = residues
+        else:  # The Chinese remainder theorem.
+            counts += (residues - counts % prime) * pow(modulus, -1, prime) % prime * modulus
         modulus *= prime
         if math.log(modulus) > log_count + 1:
             break
@@ -47,7 +49,10 @@ def _primes() -> Iterator[int]:
 def _count_modulo(
     circuit: Circuit, prime: int, trees: Ints, up: Ints, down: Ints, held: Ints
 ) -> None:
-    """Count each gate's forests on the way up, and the ways to complete them on the way down."""
+    """Count each gate's forests on the way `up`, and the ways to complete them on the way `down`.
+
+    `trees` gets the binary trees on each number of parts, and `held` the dendrograms by cluster.
+    """
     trees[1] = 1
     for width in range(2, trees.size):
         trees[width] = trees[width - 1] * (2 * width - 3) % prime
@@ -57,12 +62,12 @@ def _count_modulo(
         ways = up[gate[LEFT]] * up[gate[RIGHT]] % prime
         if gate[EVENT] != NONE:
             ways *= trees[circuit.start[gate[EVENT] + 1] - circuit.start[gate[EVENT]]]
-        up[number], down[number] = (
-            (ways + (0 if gate[OTHER] == NONE else up[gate[OTHER]])) % prime,
-            0,
-        )
+        if gate[OTHER] != NONE:
+            ways += up[gate[OTHER]]
+        up[number] = ways % prime
+        down[number] = 0
     for cluster in range(held.size):
-        held[cluster] = up[-1] if cluster < circuit.items + circuit.fixed else 0
+        held[cluster] = 0
     down[-1] = 1
     for number in range(up.size - 1, 0, -1):
         gate, ways = circuit.gate[number], down[number] % prime

@@ -36,6 +36,10 @@ class Members:
         cluster = self._by_key[np.minimum(place, known.size - 1)]
         return np.where(known[cluster] == keys, cluster, -1)
 
+    def cluster_of(self, items: Ints) -> int:
+        """Return the cluster that has just these items, or -1."""
+        return int(self.find(self._circuit.key[items].sum(keepdims=True))[0])
+
     def bits(self, clusters: Ints) -> Bits:
         """Return a row of item bits for each cluster."""
         bits = np.zeros((clusters.size, -(-self._circuit.items // 64)), np.uint64)

@@ -47,7 +47,8 @@ def _recount(circuit: Circuit, hits: Ints, chance: Floats, best: Ints, share: Fl
         most = best[gate[LEFT]] + best[gate[RIGHT]]
         kept = own * share[gate[LEFT]] * share[gate[RIGHT]]
         if gate[EVENT] != NONE:
-            most, kept = most + hits[gate[EVENT]], kept * chance[gate[EVENT]]
+            most += hits[gate[EVENT]]
+            kept *= chance[gate[EVENT]]
         if gate[OTHER] != NONE and best[gate[OTHER]] >= most:
             kept = (1 - own) * share[gate[OTHER]] + (kept if best[gate[OTHER]] == most else 0.0)
             most = best[gate[OTHER]]

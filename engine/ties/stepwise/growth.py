@@ -39,7 +39,7 @@ class Growth(NamedTuple):
         return Dendrogram(labels, self.parent[: self.nodes[0]], self.height[: self.nodes[0]])
 
     def dag(self) -> Dag:
-        """Return the subtrees so far, under the same numbers."""
+        """Return the subtrees so far, under the same numbers. Rows must not have been compacted."""
         return Dag.of_parents(self.parent[: self.nodes[0]], self.node.size)
 
 
@@ -70,7 +70,9 @@ def record(growth: Growth, a: int, b: int, height: float) -> None:
     """Note that row `b` has merged into row `a`."""
     new = growth.nodes[0]
     growth.parent[growth.node[a]] = growth.parent[growth.node[b]] = new
-    growth.height[new], growth.node[a], growth.nodes[0] = height, new, new + 1
+    growth.height[new] = height
+    growth.node[a] = new
+    growth.nodes[0] += 1
 
 
 @workspace_kernel
@@ -103,7 +105,7 @@ def plant(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
             matrix.distance[cell(matrix, a, b)] = 0.0
             load(matrix, a, b)
             merge(matrix, rule, a, b)
-            if growth.node[a] == a:
+            if growth.node[a] == a:  # A class is one node, however many join it.
                 record(growth, a, b, 0.0)
             growth.parent[b] = growth.node[a]
 
@@ -143,6 +145,7 @@ def _merge_some(matrix: Matrix, rule: Rule, growth: Growth, reducible: bool) -> 
         b, between = matrix.nearest[a], matrix.bound[a]
         top = level_top(rule, between)
         matrix.bound[a] = from_bits(NEVER)  # Set aside, unless it merges.
+        # Without reducibility, even a tie between two other rows leaves a choice.
         rival = -1 if reducible else closest_row(matrix)
         if (rival < 0 or matrix.bound[rival] > top) and load(matrix, a, b) > top:
             merge(matrix, rule, a, b)

@@ -6,8 +6,8 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import prefetch, step
-from dendrograph.engine.ties.hashing import OutOfRoomError
 from dendrograph.engine.ties.linkage import AVERAGE, WEIGHTED, merged_distance
+from dendrograph.engine.ties.workspace import OutOfRoomError
 
 ROW, KEY, SET, PATCH, HELD = range(5)
 _AHEAD = 16
@@ -26,7 +26,7 @@ class Clusters(NamedTuple):
     fact
         ROW: the first of the starting clusters that it holds, or -1 in a free slot. KEY: what
         makes it the same cluster in two worlds. SET: the key of its items. PATCH: the tied
-        clusters that it belongs with at this level, or -1. HELD: a count of its worlds.
+        clusters that it belongs with at this level, or -1. HELD: whether any world has it.
     """
 
     used: Ints
@@ -73,11 +73,12 @@ def slot_of(
             return int(slot)
     if count == live.size:
         raise OutOfRoomError
-    new = count
+    new = count  # The lowest free slot, which is also its place in `live`.
     while new and live[new - 1] >= new:
         live[new] = live[new - 1]
         new -= 1
-    live[new], clusters.used[0] = new, count + 1
+    live[new] = new
+    clusters.used[0] += 1
     formula = AVERAGE if linkage == WEIGHTED else linkage
     for place in range(count + 1):
         other, ahead = live[place], live[min(place + _AHEAD, count)]
@@ -92,8 +93,10 @@ def slot_of(
             distance, weight = own, weight + shares[i]
         if other != new:
             clusters.distance[cell(new, other)] = distance
-    fact[ROW, new], fact[KEY, new], fact[SET, new], fact[PATCH, new] = live.size, key, 0, -1
-    clusters.size[new] = 0
+    fact[KEY, new] = key
+    fact[PATCH, new] = -1
+    fact[ROW, new] = live.size
+    fact[SET, new] = clusters.size[new] = 0
     for member in members:
         fact[ROW, new] = min(fact[ROW, new], fact[ROW, member])
         fact[SET, new] += fact[SET, member]

@@ -5,7 +5,7 @@ from dendrograph.engine.ties.linkage import SINGLE, Rule
 from dendrograph.engine.ties.sweep.clusters import Clusters
 from dendrograph.engine.ties.sweep.groups import NEXT, SIZE, Groups, are_tied
 from dendrograph.engine.ties.sweep.outcomes import add_ending
-from dendrograph.engine.ties.sweep.tape import Lists
+from dendrograph.engine.ties.workspace import Lists
 
 _TRIES_PER_ENDING = 64
 
@@ -25,7 +25,8 @@ def list_endings(
     The search gives the first cluster that has no group each of its groups in turn.
     """
     fact, chosen, covered = groups.fact, groups.chosen, groups.covered
-    words, stop = (size + 63) >> 6, endings.used[0] + reach
+    words = (size + 63) >> 6
+    stop = endings.used[0] + reach
     if rule.linkage == SINGLE:  # A tie is connected, so it ends as one cluster.
         chosen[0] = size
         while fact[SIZE, chosen[0]] < size:
@@ -39,7 +40,8 @@ def list_endings(
     for _ in range(_TRIES_PER_ENDING * reach):
         if group >= 0 and _fits(groups, clusters, rule, top, words, depth, group):
             chosen[depth] = group
-            depth, left = depth + 1, left - _toggle(groups, words, group)
+            depth += 1
+            left -= _toggle(groups, words, group)
             group = _first_uncovered(groups) if left else -1
             if not left:
                 if endings.used[0] == stop:
@@ -49,7 +51,8 @@ def list_endings(
             group = fact[NEXT, group]
         elif depth:
             depth -= 1
-            group, left = fact[NEXT, chosen[depth]], left + _toggle(groups, words, chosen[depth])
+            left += _toggle(groups, words, chosen[depth])
+            group = fact[NEXT, chosen[depth]]
         else:
             return True
     return False
@@ -57,6 +60,7 @@ def list_endings(
 
 @step
 def _chain_by_first(groups: Groups, size: int) -> None:
+    """Link each cluster, through NEXT, to all the groups whose first cluster it is."""
     following = groups.fact[NEXT]
     for group in range(groups.used[0]):
         word = 0
@@ -71,6 +75,7 @@ def _chain_by_first(groups: Groups, size: int) -> None:
 def _fits(
     groups: Groups, clusters: Clusters, rule: Rule, top: float, words: int, depth: int, group: int
 ) -> bool:
+    """Tell whether a group neither overlaps the `depth` chosen ones nor is tied with any."""
     for word in range(words):
         if groups.mask[word, group] & groups.covered[word]:
             return False
@@ -82,6 +87,7 @@ def _fits(
 
 @step
 def _toggle(groups: Groups, words: int, group: int) -> int:
+    """Cover or uncover a group's clusters, and return their number."""
     for word in range(words):
         groups.covered[word] ^= groups.mask[word, group]
     return int(groups.fact[SIZE, group])

@@ -12,8 +12,8 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step
-from dendrograph.engine.ties.hashing import uniform
 from dendrograph.engine.ties.linkage import Rule, merged_distance
+from dendrograph.engine.ties.streams import uniform
 from dendrograph.engine.ties.sweep.clusters import Clusters, between, cell
 from dendrograph.engine.ties.sweep.groups import SIZE, Groups, add_split, record_group
 from dendrograph.engine.ties.sweep.tape import Tape
@@ -43,7 +43,7 @@ def draw_ending(
     top: float,
     stream: Ints,
 ) -> tuple[int, float]:
-    """Merge the started tie at random. Return how many `draws.group` are left, and the weight."""
+    """Merge the started tie at random. Count the `draws.group` left, and give the log weight."""
     left, rate = groups.used[0], draws.rate
     for a in range(left):
         draws.group[a], draws.size[a], rate[a] = a, clusters.size[groups.tie[a]], 0
@@ -59,15 +59,17 @@ def draw_ending(
         if not total:
             return left, weight
         merges += 1
-        weight += math.log(total / (2 * merges))
-        a, b, point = 0, -1, int(uniform(stream) * total)
+        weight += math.log(total / (2 * merges))  # The total counts each pair from both ends.
+        point = int(uniform(stream) * total)
+        a, b = 0, -1
         while point >= rate[a]:
-            a, point = a + 1, point - rate[a]
+            point -= rate[a]
+            a += 1
         while point >= 0:
             b += 1
             point -= _rate(draws, groups, top, a, b)
-        a, b, new = min(a, b), max(a, b), groups.used[0]
-        level = draws.distance[cell(a, b)]
+        a, b = min(a, b), max(a, b)
+        new, level = groups.used[0], draws.distance[cell(a, b)]
         add_split(groups, rule.linkage, draws.group[a], draws.group[b], new)
         record_group(groups, clusters, rule, tape, level, new)
         _merge(draws, groups, rule, top, a, b, left)

@@ -11,21 +11,22 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step, wide, workspace_kernel
-from dendrograph.engine.ties.hashing import OutOfRoomError, OutOfWorkError, forget
+from dendrograph.engine.ties.hashing import forget
 from dendrograph.engine.ties.linkage import Rule, height_of, level_top
 from dendrograph.engine.ties.sweep.clusters import PATCH, ROW, SET, Clusters
 from dendrograph.engine.ties.sweep.covers import list_endings
 from dendrograph.engine.ties.sweep.draws import Draws, draw_ending, shortfall
 from dendrograph.engine.ties.sweep.groups import (
     MAX_LISTED,
-    SIZE,
     Groups,
     list_groups,
-    record_group,
+    record_groups,
     start_groups,
 )
 from dendrograph.engine.ties.sweep.levels import announce, find_patches, next_level, tidy
+from dendrograph.engine.ties.sweep.nursery import MOVED, RUNNING, Nursery, accumulate
 from dendrograph.engine.ties.sweep.outcomes import (
+    BORN_SLOT,
     Outcomes,
     add_ending,
     end_clique,
@@ -40,25 +41,16 @@ from dendrograph.engine.ties.sweep.plans import (
     make_plan,
     slots_in,
 )
-from dendrograph.engine.ties.sweep.tape import (
-    ONE,
+from dendrograph.engine.ties.sweep.tape import Tape, product
+from dendrograph.engine.ties.sweep.worlds import SETTLED, Worlds, add_up_equal, join, open_block
+from dendrograph.engine.ties.workspace import (
     Lists,
-    Tape,
+    OutOfRoomError,
+    OutOfWorkError,
     append,
     close,
     entries,
     keep,
-    product,
-)
-from dendrograph.engine.ties.sweep.worlds import (
-    MOVED,
-    RUNNING,
-    SETTLED,
-    Nursery,
-    Worlds,
-    accumulate,
-    add_up_equal,
-    join,
 )
 
 GATE, PENDING, WORK, MOST_WORK, WIDEST = range(5)
@@ -80,6 +72,8 @@ class Sweep(NamedTuple):
     amount
         WEIGHT: the log count of GATE. TOP: the greatest distance of this level. SHORTFALL: the
         logarithm by which the draws of ties may have fallen short.
+    by_row
+        TOUCHED marks the rows of the patch at hand. ROWS and SLOTS are scratch lists.
     met
         The set keys of the first ties of three or more clusters, with their heights.
     """
@@ -103,7 +97,8 @@ class Sweep(NamedTuple):
 def advance(sweep: Sweep, rule: Rule, work: int) -> bool:
     """Do about this much work, and tell whether more remains."""
     number, clusters, worlds, nursery = sweep.number, sweep.clusters, sweep.worlds, sweep.nursery
-    scratch, stop = nursery.number[MOVED], number[WORK] + work
+    scratch = nursery.number[MOVED]
+    stop = number[WORK] + work
     while number[WORK] < stop:
         if not number[PENDING]:
             level, scans = next_level(clusters, worlds, scratch)
@@ -113,10 +108,8 @@ def advance(sweep: Sweep, rule: Rule, work: int) -> bool:
             number[PENDING] = find_patches(clusters, worlds, top, scratch, sweep.patches)
             _spend(number, scans * (2 * clusters.used[0] + number[WIDEST] // 2))
         number[PENDING] -= 1
-        patch, top = sweep.patches[number[PENDING]], sweep.amount[TOP]
-        block, thinned = _gather(
-            clusters, worlds, nursery, sweep.tape, patch, sweep.by_row[TOUCHED]
-        )
+        patch, touched = sweep.patches[number[PENDING]], sweep.by_row[TOUCHED]
+        block, thinned = _gather(clusters, worlds, nursery, sweep.tape, patch, touched)
         if block == SETTLED:  # Thinning has left nothing of this patch.
             continue
         _plan(sweep, block, patch)
@@ -131,6 +124,7 @@ def advance(sweep: Sweep, rule: Rule, work: int) -> bool:
 
 @step
 def _spend(number: Ints, work: int) -> None:
+    """Count work. The callers' factors are rough costs, and decide the default budget."""
     number[WORK] += work
     if number[WORK] > number[MOST_WORK]:
         raise OutOfWorkError
@@ -154,11 +148,7 @@ def _gather(
             row = clusters.fact[ROW, slot]
             touched[row] = 1
             if block == SETTLED:
-                block = 0
-                while worlds.used[block]:
-                    block += 1
-                worlds.used[block], worlds.gate[block, 0] = 1, ONE
-                worlds.weight[block, 0], worlds.code[block, 0] = 0.0, 0
+                block = open_block(worlds)
             if worlds.block[row] == SETTLED:
                 worlds.block[row] = block
                 for world in range(worlds.used[block]):
@@ -173,17 +163,16 @@ def _plan(sweep: Sweep, block: int, patch: int) -> None:
     forget(outcomes.known)
     for lists in (plans.ties, plans.plans, outcomes.merges, outcomes.endings):
         keep(lists, wide(0))
-    rows, count, top = sweep.by_row[ROWS], 0, sweep.amount[TOP]
+    rows, slots, count = sweep.by_row[ROWS], sweep.by_row[SLOTS], 0
     for row in range(rows.size):
         rows[count] = row
         count += sweep.by_row[TOUCHED, row]
     running = sweep.nursery.amount[RUNNING, : worlds.used[block]]
     accumulate(worlds.weight[block, : running.size], running)
     for world in range(running.size):
-        owners, known = worlds.owner[:, world], plans.plans.used[0]
-        held = sweep.by_row[SLOTS]
-        held = held[: slots_in(clusters, owners, rows[:count], patch, held)]
-        plan = plans.plan[world] = make_plan(plans, outcomes, clusters, top, held)
+        held = slots[: slots_in(clusters, worlds.owner[:, world], rows[:count], patch, slots)]
+        known = plans.plans.used[0]
+        plan = plans.plan[world] = make_plan(plans, outcomes, clusters, sweep.amount[TOP], held)
         for tie in entries(plans.plans, plan):
             plans.amount[DEMAND, tie] += running[world] - (running[world - 1] if world else 0.0)
         _spend(sweep.number, 60 + 5 * count + (plan == known) * held.size**2)
@@ -197,20 +186,19 @@ def _end_tie(sweep: Sweep, rule: Rule, tie: int) -> None:
     tape, endings, top = sweep.tape, outcomes.endings, sweep.amount[TOP]
     slots, level, first = entries(plans.ties, tie), plans.ties.value[tie], plans.first[tie]
     _remember(sweep.met, clusters, slots, height_of(rule, level))
-    effort = plans.plan.size * (1.0 if sweep.nursery.exact else plans.amount[DEMAND, tie])
-    reach, listed = _LEAST_REACH + int(2 * effort), False
+    # A tie gets the part of the budget that the worlds which have it are worth.
+    budget = plans.plan.size
+    effort = budget * (1.0 if sweep.nursery.exact else plans.amount[DEMAND, tie])
+    reach = _LEAST_REACH + int(2 * effort)
+    listed = False
     start_groups(groups, clusters, slots)
     if is_symbolic(clusters, rule, slots, level):
         end_clique(outcomes, clusters, rule, tape, slots, groups.share[0])
         listed = True
     elif slots.size <= MAX_LISTED and list_groups(groups, clusters, rule, top, reach):
         listed = list_endings(endings, groups, clusters, rule, top, slots.size, reach)
-        for size in range(2, slots.size + 1 if listed else 0):
-            for group in range(slots.size, groups.used[0]):
-                if groups.fact[SIZE, group] == size:
-                    exactly = np.nan if rule.rounding else level
-                    record_group(groups, clusters, rule, tape, exactly, group)
         if listed:
+            record_groups(groups, clusters, rule, tape, level, slots.size)
             name_merges(outcomes, groups, clusters, rule, level, first)
     _spend(sweep.number, groups.used[0] ** 2 // 2 + 200 * (groups.used[0] + groups.used[1]))
     _spend(sweep.number, 50 * (endings.used[1] - endings.start[first]))
@@ -238,6 +226,7 @@ def _end_tie(sweep: Sweep, rule: Rule, tie: int) -> None:
 
 @step
 def _remember(met: Lists, clusters: Clusters, slots: Ints, height: float) -> None:
+    """Note a tie that leaves a choice, while there is room."""
     fits = met.used[0] < met.value.size and met.used[1] + slots.size <= met.entry.size
     if slots.size > 2 and fits:
         for slot in slots:
@@ -248,11 +237,11 @@ def _remember(met: Lists, clusters: Clusters, slots: Ints, height: float) -> Non
 @step
 def _finish(sweep: Sweep, block: int, patch: int, thinned: bool) -> None:
     """Add up equal worlds, and let go of what they all share or all lack."""
-    number, clusters, worlds, born = sweep.number, sweep.clusters, sweep.worlds, sweep.outcomes.born
+    number, clusters, worlds, outcomes = sweep.number, sweep.clusters, sweep.worlds, sweep.outcomes
     number[WIDEST] = max(number[WIDEST], worlds.used[block])
     add_up_equal(worlds, sweep.nursery, sweep.tape, block)
     touched, rows = sweep.by_row[TOUCHED], 0
-    for row in range(touched.size):
+    for row in range(touched.size):  # Where worlds were lost, any row may have settled.
         if worlds.block[row] == block:
             touched[row] |= thinned or worlds.used[block] == 1
             rows += touched[row]
@@ -261,7 +250,7 @@ def _finish(sweep: Sweep, block: int, patch: int, thinned: bool) -> None:
             clusters.fact[PATCH, slot] = -1
     tidy(clusters, worlds, block, touched)
     _spend(number, 5 * (touched.size + clusters.used[0]) + (30 + 3 * rows) * worlds.used[block])
-    for slot in born[: sweep.outcomes.merges.used[0], 1]:
+    for slot in outcomes.born[: outcomes.merges.used[0], BORN_SLOT]:
         if slot >= 0:
             announce(clusters, worlds, slot, sweep.nursery.number[MOVED])
             _spend(number, 15 * clusters.used[0] + worlds.used[block])

@@ -14,7 +14,8 @@ from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import KeyTable, forget, mix, remembered
 from dendrograph.engine.ties.linkage import COMPLETE, SINGLE, WEIGHTED, Rule, height_of
 from dendrograph.engine.ties.sweep.clusters import KEY, SET, Clusters, between
-from dendrograph.engine.ties.sweep.tape import NONE, ONE, Tape, add_gate, append, close, log_sum
+from dendrograph.engine.ties.sweep.tape import NONE, ONE, Tape, add_gate, log_sum
+from dendrograph.engine.ties.workspace import append, close
 
 MAX_LISTED = 256  # The groups of a larger tie are not listed.
 SHAPE, ITEMS, SIZE, SPLIT, GATE, NEXT = range(6)
@@ -25,10 +26,14 @@ class Groups(NamedTuple):
 
     Attributes
     ----------
+    used
+        The numbers of groups and of splits.
     fact
         By group. SHAPE: its key, which under weighted linkage depends on its tree. ITEMS: its set
         key. SIZE: its number of clusters. SPLIT: its last split, or -1. GATE: its trees. NEXT:
         the next group with the same first cluster.
+    weight
+        By group: the log count of its trees.
     split
         Two groups, and the split of the same group before this one.
     mask, near
@@ -101,7 +106,8 @@ def add_split(groups: Groups, linkage: int, a: int, b: int, group: int) -> None:
         fact[SIZE, group], fact[SPLIT, group] = fact[SIZE, a] + fact[SIZE, b], -1
         groups.used[0] += 1
     groups.split[split, 0], groups.split[split, 1] = a, b
-    groups.split[split, 2], fact[SPLIT, group] = fact[SPLIT, group], split
+    groups.split[split, 2] = fact[SPLIT, group]
+    fact[SPLIT, group] = split
     groups.used[1] += 1
 
 
@@ -183,7 +189,7 @@ def list_groups(groups: Groups, clusters: Clusters, rule: Rule, top: float, reac
                 near[b >> 6, a] |= 1 << (b & 63)
     forget(groups.seen)
     a = wide(0)
-    while a < groups.used[0]:
+    while a < groups.used[0]:  # Each group meets every earlier one, and new ones join the queue.
         own, others = mask[0, a], mask[0]
         for b in range(a):
             if own & others[b] or not are_tied(groups, clusters, rule, top, words, a, b):
@@ -224,3 +230,15 @@ def record_group(
         gate = add_gate(tape, fact[GATE, a], fact[GATE, b], event, gate, math.exp(weight - total))
         split = groups.split[split, 2]
     fact[GATE, group], groups.weight[group] = gate, total
+
+
+@step
+def record_groups(
+    groups: Groups, clusters: Clusters, rule: Rule, tape: Tape, level: float, size: int
+) -> None:
+    """Record every listed group of a tie of `size` clusters, smallest first."""
+    distance = np.nan if rule.rounding else level  # Coarse ties merge at different distances.
+    for members in range(2, size + 1):
+        for group in range(size, groups.used[0]):
+            if groups.fact[SIZE, group] == members:
+                record_group(groups, clusters, rule, tape, distance, group)

@@ -12,6 +12,7 @@ _AHEAD = 16
 
 @step
 def _worlds_of(clusters: Clusters, worlds: Worlds, slot: int, found: Ints) -> int:
+    """List the worlds of its block that have a slot, and count them; none if it is settled."""
     row, count = clusters.fact[ROW, slot], 0
     owner, block = worlds.owner[row], worlds.block[row]
     for world in range(0 if block == SETTLED else worlds.used[block]):
@@ -35,6 +36,7 @@ def _meet(clusters: Clusters, worlds: Worlds, slot: int, held_in: Ints, other: i
 
 @step
 def _root(patch: Ints, slot: int) -> int:
+    """Return the slot that names a slot's patch (union-find). A slot with none starts one."""
     if patch[slot] < 0:
         patch[slot] = slot
     while patch[slot] != slot:
@@ -44,10 +46,11 @@ def _root(patch: Ints, slot: int) -> int:
 
 
 @step
-def scan(clusters: Clusters, worlds: Worlds, slot: int, top: float, scratch: Ints) -> None:
+def _scan(clusters: Clusters, worlds: Worlds, slot: int, top: float, scratch: Ints) -> None:
     """Join a slot's patch with those of the lower slots within `top`, and bound the others."""
     held_in = scratch[: _worlds_of(clusters, worlds, slot, scratch)]
-    row, patch, least = clusters.distance[cell(slot, wide(0)) :], clusters.fact[PATCH], np.inf
+    row = clusters.distance[cell(slot, wide(0)) :]
+    patch, least = clusters.fact[PATCH], np.inf
     for other in range(slot):
         if (
             row[other] < least
@@ -86,7 +89,7 @@ def next_level(clusters: Clusters, worlds: Worlds, scratch: Ints) -> tuple[float
             if clusters.bound[slot] < least:
                 least, nearest = clusters.bound[slot], slot
         if least < np.inf:
-            scan(clusters, worlds, nearest, -1.0, scratch)
+            _scan(clusters, worlds, nearest, -1.0, scratch)
         scans += 1
         if least == np.inf or clusters.bound[nearest] <= least:
             return least, scans
@@ -98,7 +101,7 @@ def find_patches(clusters: Clusters, worlds: Worlds, top: float, scratch: Ints, 
     live, patch, count = clusters.live[: clusters.used[0]], clusters.fact[PATCH], 0
     for slot in live:
         if clusters.bound[slot] <= top:
-            scan(clusters, worlds, slot, top, scratch)
+            _scan(clusters, worlds, slot, top, scratch)
     for slot in live:
         if patch[slot] >= 0:
             patch[slot] = _root(patch, slot)
@@ -115,7 +118,8 @@ def tidy(clusters: Clusters, worlds: Worlds, block: int, touched: Ints) -> None:
         fact[HELD, slot] = not touched[fact[ROW, slot]]
     for row in range(touched.size):
         if touched[row]:
-            owner, differs, touched[row] = worlds.owner[row], False, 0
+            touched[row] = 0
+            owner, differs = worlds.owner[row], False
             for world in range(count):
                 differs |= owner[world] != owner[0]
                 if owner[world] >= 0:

@@ -10,9 +10,11 @@ from dendrograph.engine.ties.hashing import KeyTable, mix, remembered
 from dendrograph.engine.ties.linkage import WEIGHTED, Rule, height_of, log_trees, noise_top
 from dendrograph.engine.ties.sweep.clusters import KEY, SET, Clusters, between
 from dendrograph.engine.ties.sweep.groups import GATE, SHAPE, SIZE, Groups, expand, shape_of
-from dendrograph.engine.ties.sweep.tape import NONE, ONE, Lists, Tape, add_gate, append, close
+from dendrograph.engine.ties.sweep.tape import NONE, ONE, Tape, add_gate
+from dendrograph.engine.ties.workspace import Lists, append, close
 
 SYMBOLIC_CLIQUE = 7  # From this size on, a clique is one event and its groups are not listed.
+BORN_KEY, BORN_SLOT = range(2)
 
 
 class Outcomes(NamedTuple):
@@ -22,7 +24,7 @@ class Outcomes(NamedTuple):
     ----------
     merges
         The slots that make each new cluster, and the distance between them. `share` runs beside
-        the entries; `born` has each one's key, then its slot or -1.
+        the entries; `born` has each one's BORN_KEY, and its BORN_SLOT or -1.
     endings
         Pairs of a merge and the gate of its trees, with the log weight of them all.
     known
@@ -48,6 +50,7 @@ class Outcomes(NamedTuple):
 
 @step
 def _merge_of(outcomes: Outcomes, key: int, members: Ints, shares: Floats, level: float) -> int:
+    """Return the number of the merge of these slots into the cluster `key`; add it if new."""
     merges, made_of = outcomes.merges, key
     for member in members:  # Another world may make the same cluster from other parts.
         made_of += mix(member)
@@ -57,7 +60,7 @@ def _merge_of(outcomes: Outcomes, key: int, members: Ints, shares: Floats, level
             append(merges, members[i])
             outcomes.share[merges.used[1] - 1] = shares[i]
         close(merges, level)
-        outcomes.born[merge, 0], outcomes.born[merge, 1] = key, -1
+        outcomes.born[merge, BORN_KEY], outcomes.born[merge, BORN_SLOT] = key, -1
     return merge
 
 
@@ -98,7 +101,9 @@ def is_symbolic(clusters: Clusters, rule: Rule, tie: Ints, level: float) -> bool
         for b in range(a):
             if between(clusters, tie[a], tie[b]) > top:
                 return False
-    for other in clusters.live[: clusters.used[0] if rule.linkage == WEIGHTED else 0]:
+    if rule.linkage != WEIGHTED:
+        return True
+    for other in clusters.live[: clusters.used[0]]:
         least, most = np.inf, 0.0
         for member in tie:
             distance = between(clusters, member, other)

@@ -10,22 +10,23 @@ from dendrograph.engine.compiled import step, wide
 from dendrograph.engine.ties.hashing import mix, remembered
 from dendrograph.engine.ties.linkage import Rule
 from dendrograph.engine.ties.sweep.clusters import PATCH, ROW, Clusters, between, slot_of
-from dendrograph.engine.ties.sweep.outcomes import Outcomes
-from dendrograph.engine.ties.sweep.tape import ONE, Lists, Tape, append, close, entries, product
-from dendrograph.engine.ties.sweep.worlds import (
+from dendrograph.engine.ties.sweep.nursery import (
     CHOICES,
     MASS,
     NTH,
     SOURCE,
     WHOLE,
     Nursery,
-    Worlds,
     allot,
-    breed,
     draw,
 )
+from dendrograph.engine.ties.sweep.outcomes import BORN_KEY, BORN_SLOT, Outcomes
+from dendrograph.engine.ties.sweep.tape import ONE, Tape, product
+from dendrograph.engine.ties.sweep.worlds import Worlds, breed
+from dendrograph.engine.ties.workspace import Lists, append, close, entries
 
 DEMAND, TOTAL = range(2)
+_PLAN_SALT, _TIE_SALT = 1, 2  # A plan and a tie of the same slots need different keys.
 
 
 class Plans(NamedTuple):
@@ -36,8 +37,8 @@ class Plans(NamedTuple):
     ties
         The slots of each connected component of a world's tied pairs, and its least distance.
     amount, first
-        By tie: the share of the block's weight that has it, and the log weight of its endings;
-        and the number of its first ending.
+        By tie: the share of the block's weight that has it (its DEMAND), the log TOTAL of its
+        endings, and the number of its first ending.
     plans, plan
         Lists of ties, and each world's.
     running, gate
@@ -68,7 +69,7 @@ class Plans(NamedTuple):
 @step
 def make_plan(plans: Plans, outcomes: Outcomes, clusters: Clusters, top: float, held: Ints) -> int:
     """Return the plan of a world that has these slots of the patch, which are reordered."""
-    key = 1
+    key = _PLAN_SALT
     for slot in held:
         key += mix(slot)
     plan = remembered(outcomes.known, key, plans.plans.used[0])
@@ -76,14 +77,18 @@ def make_plan(plans: Plans, outcomes: Outcomes, clusters: Clusters, top: float, 
         return plan
     first = 0
     while first < held.size:  # Breadth first: held[first:end] is the tie found so far.
-        place, end, key, least = first, first + 1, 2, np.inf
+        place, end = first, first + 1
+        key, least = _TIE_SALT, np.inf
         while place < end:
-            slot, place, key = held[place], place + 1, key + mix(held[place])
+            slot = held[place]
+            key += mix(slot)
+            place += 1
             for i in range(end, held.size):
                 distance = between(clusters, slot, held[i])
                 if distance <= top:
                     held[i], held[end] = held[end], held[i]
-                    end, least = end + 1, min(least, distance)
+                    least = min(least, distance)
+                    end += 1
         if end > first + 1:
             tie = remembered(outcomes.known, key, plans.ties.used[0])
             if tie == plans.ties.used[0]:
@@ -121,7 +126,8 @@ def follow_plans(
     for world in range(worlds.used[block]):
         mass, choices = worlds.weight[block, world], 1.0
         for tie in entries(plans.plans, plans.plan[world]):
-            mass, choices = mass + plans.amount[TOTAL, tie], choices * (first[tie + 1] - first[tie])
+            mass += plans.amount[TOTAL, tie]
+            choices *= first[tie + 1] - first[tie]
         nursery.amount[MASS, world], nursery.amount[CHOICES, world] = mass, min(choices, 1e18)
     sampled = allot(nursery, worlds.used[block])
     for child in range(breed(worlds, nursery, block)):
@@ -153,12 +159,14 @@ def _end(
     merges, born, change = outcomes.merges, outcomes.born, 0
     for merge in entries(outcomes.endings, ending)[::2]:
         members = entries(merges, merge)
-        if born[merge, 1] < 0:
-            shares, level = outcomes.share[merges.start[merge] :], merges.value[merge]
-            born[merge, 1] = slot_of(clusters, rule.linkage, born[merge, 0], members, shares, level)
+        if born[merge, BORN_SLOT] < 0:
+            key, shares = born[merge, BORN_KEY], outcomes.share[merges.start[merge] :]
+            level = merges.value[merge]
+            born[merge, BORN_SLOT] = slot_of(clusters, rule.linkage, key, members, shares, level)
         for member in members:
             worlds.owner[clusters.fact[ROW, member], world] = -1
             change -= mix(member)
-        worlds.owner[clusters.fact[ROW, born[merge, 1]], world] = born[merge, 1]
-        change += mix(born[merge, 1])
+        slot = born[merge, BORN_SLOT]
+        worlds.owner[clusters.fact[ROW, slot], world] = slot
+        change += mix(slot)
     return change

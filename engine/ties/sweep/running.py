@@ -11,13 +11,15 @@ from dendrograph.engine.ties.sweep.clusters import Clusters
 from dendrograph.engine.ties.sweep.draws import Draws
 from dendrograph.engine.ties.sweep.driver import GATE, SHORTFALL, WEIGHT, WORK, Sweep, advance
 from dendrograph.engine.ties.sweep.groups import Groups
+from dendrograph.engine.ties.sweep.nursery import Nursery
 from dendrograph.engine.ties.sweep.outcomes import Outcomes
 from dendrograph.engine.ties.sweep.plans import Plans
-from dendrograph.engine.ties.sweep.tape import ONE, Lists, Tape
-from dendrograph.engine.ties.sweep.worlds import Nursery, Worlds
+from dendrograph.engine.ties.sweep.tape import ONE, Tape
+from dendrograph.engine.ties.sweep.worlds import Worlds
+from dendrograph.engine.ties.workspace import Lists
 
 _SLICE = 10**8
-_MOST_SPARE_SLOTS = 6_000
+MOST_SPARE_SLOTS = 6_000
 _MOST_GATES = 5_000_000
 _MOST_GROUPS = 60_000
 _MOST_ENDINGS = 1_000_000
@@ -45,9 +47,10 @@ def run_sweep(core: Core, budget: int, work: float, stream: Ints | None = None) 
         If that takes more worlds, `work` or memory than there is.
     """
     rows, exact = core.roots.size, stream is None
+    # A budget of 1 must always fit. A larger one that does not is given up by the caller.
     gates = min(max(_MOST_GATES, 4 * budget), 20_000 + (4 * rows + 100) * (budget + 20))
     endings = min(max(_MOST_ENDINGS, budget), 2 * rows + (budget + 8) * (4 if exact else 100))
-    slots = rows + rows // 2 + min(_MOST_SPARE_SLOTS, 64 + rows * budget)
+    slots = rows + rows // 2 + min(MOST_SPARE_SLOTS, 64 + rows * budget)
     spread = min(gates, 32 * endings)
     sweep = Sweep(
         number=np.array([ONE, 0, 0, int(work), 0]),

@@ -6,29 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
-from dendrograph.engine.compiled import inlined, step
-from dendrograph.engine.ties.hashing import OutOfRoomError
+from dendrograph.engine.compiled import step
+from dendrograph.engine.ties.workspace import Lists, OutOfRoomError
 
 ONE, NONE = 0, -1
 LEFT, RIGHT, EVENT, OTHER = range(4)
-
-
-class Lists(NamedTuple):
-    """`used[0]` closed lists: list `i` is `entry[start[i]:start[i + 1]]`, and has a `value`.
-
-    Entries from there up to `used[1]` belong to the list that is still open.
-    """
-
-    used: Ints
-    start: Ints
-    entry: Ints
-    value: Floats
-
-    @classmethod
-    def holding(cls, lists: int, entries: int) -> "Lists":
-        start = np.empty(lists + 1, np.int64)
-        start[0] = 0
-        return cls(np.zeros(2, np.int64), start, np.empty(entries, np.int64), np.empty(lists))
 
 
 class Tape(NamedTuple):
@@ -47,43 +29,14 @@ class Tape(NamedTuple):
 
 
 @step
-def append(lists: Lists, entry: int) -> None:
-    """Add an entry to the open list."""
-    if lists.used[1] == lists.entry.size:
-        raise OutOfRoomError
-    lists.entry[lists.used[1]] = entry
-    lists.used[1] += 1
-
-
-@step
-def close(lists: Lists, value: float) -> int:
-    """Close the open list and return its number."""
-    number = int(lists.used[0])
-    if number == lists.value.size:
-        raise OutOfRoomError
-    lists.start[number + 1], lists.value[number], lists.used[0] = lists.used[1], value, number + 1
-    return number
-
-
-@step
-def keep(lists: Lists, number: int) -> None:
-    """Drop all but the first `number` lists."""
-    lists.used[0], lists.used[1] = number, lists.start[number]
-
-
-@inlined
-def entries(lists: Lists, number: int) -> Ints:
-    return lists.entry[lists.start[number] : lists.start[number + 1]]
-
-
-@step
 def add_gate(tape: Tape, left: int, right: int, event: int, other: int, share: float) -> int:
     number = int(tape.used[0])
     if number == tape.share.size:
         raise OutOfRoomError
     gate = tape.gate[number]
     gate[LEFT], gate[RIGHT], gate[EVENT], gate[OTHER] = left, right, event, other
-    tape.share[number], tape.used[0] = share, number + 1
+    tape.share[number] = share
+    tape.used[0] = number + 1
     return number
 
 

@@ -1,4 +1,4 @@
-"""Blocks of alternative partitions, and how they multiply, merge and are thinned."""
+"""Blocks of alternative partitions, and how they multiply and add up."""
 
 import math
 from typing import NamedTuple
@@ -7,19 +7,26 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import step, wide
-from dendrograph.engine.ties.hashing import (
-    KeyTable,
-    OutOfRoomError,
-    forget,
-    fraction,
-    remembered,
-    uniform,
+from dendrograph.engine.ties.hashing import forget, remembered
+from dendrograph.engine.ties.sweep.nursery import (
+    BROOD,
+    CHOICES,
+    MASS,
+    MOVED,
+    NTH,
+    PARTNER,
+    RUNNING,
+    SOURCE,
+    SPARE,
+    WHOLE,
+    Nursery,
+    accumulate,
+    allot,
+    draw,
 )
 from dendrograph.engine.ties.sweep.tape import NONE, ONE, Tape, add_gate, log_sum, product
 
 SETTLED = -1
-BROOD, WHOLE, SOURCE, NTH, PARTNER, MOVED, SPARE = range(7)
-MASS, CHOICES, SCALED, RUNNING = range(4)
 
 
 class Worlds(NamedTuple):
@@ -58,64 +65,17 @@ class Worlds(NamedTuple):
         )
 
 
-class Nursery(NamedTuple):
-    """Scratch space, by world, for replacing a block's worlds with their children.
-
-    A parent has a MASS (a logarithm) spread over CHOICES, and gets a BROOD of children: every
-    choice once if WHOLE, and otherwise a sample. A child is the NTH of its SOURCE.
-    """
-
-    number: Ints
-    amount: Floats
-    seen: KeyTable
-    stream: Ints
-    exact: bool
-
-    @classmethod
-    def holding(cls, budget: int, stream: Ints, exact: bool) -> "Nursery":
-        number, amount = np.empty((7, budget), np.int64), np.empty((4, budget))
-        return cls(number, amount, KeyTable.holding(budget), stream, exact)
-
-
 @step
-def allot(nursery: Nursery, parents: int) -> float:
-    """Set each parent's brood, and return the log weight of a sampled child (NaN if none is).
-
-    Past the budget this keeps half of it, without bias: heavy parents keep every choice, and the
-    rest are resampled systematically (Fearnhead and Clifford 2003).
-    """
-    brood, whole = nursery.number[BROOD], nursery.number[WHOLE]
-    mass, choices, scaled = nursery.amount[MASS], nursery.amount[CHOICES], nursery.amount[SCALED]
-    wanted, top = 0.0, -np.inf
-    for world in range(parents):
-        wanted, top = wanted + choices[world], max(top, mass[world])
-        brood[world], whole[world] = min(choices[world], brood.size), 1
-    if wanted <= brood.size:
-        return np.nan
-    if nursery.exact:
-        raise OutOfRoomError
-    for world in range(parents):
-        scaled[world], whole[world] = math.exp(mass[world] - top), 0
-    places, unit, growing = (brood.size + 1) // 2, np.inf, True
-    while growing:
-        light = 0.0
-        for world in range(parents):
-            light += 0.0 if whole[world] else scaled[world]
-        unit, growing = light / places, False
-        for world in range(parents):
-            if (
-                not whole[world]
-                and choices[world] < places
-                and scaled[world] > choices[world] * unit
-            ):
-                whole[world], places, growing = 1, places - brood[world], True
-    point, given = uniform(nursery.stream), 0
-    for world in range(parents):
-        if not whole[world]:
-            point += scaled[world] / unit if unit else 0.0
-            brood[world] = min(int(point), places) - given
-            given += brood[world]
-    return top + math.log(unit) if unit else -np.inf
+def open_block(worlds: Worlds) -> int:
+    """Return a new block of one world, with no rows yet."""
+    block = 0
+    while worlds.used[block]:
+        block += 1
+    worlds.used[block] = 1
+    worlds.gate[block, 0] = ONE
+    worlds.weight[block, 0] = 0.0
+    worlds.code[block, 0] = 0
+    return block
 
 
 @step
@@ -145,6 +105,7 @@ def breed(worlds: Worlds, nursery: Nursery, block: int) -> int:
 
 @step
 def _copy_partitions(worlds: Worlds, nursery: Nursery, block: int, source: Ints) -> None:
+    """Give each world, in the rows of a block, the partition that its `source` world had."""
     moved, spare, moves = nursery.number[MOVED], nursery.number[SPARE], 0
     for world in range(source.size):
         moved[moves] = world
@@ -156,33 +117,6 @@ def _copy_partitions(worlds: Worlds, nursery: Nursery, block: int, source: Ints)
                 spare[i] = owner[source[moved[i]]]
             for i in range(moves):
                 owner[moved[i]] = spare[i]
-
-
-@step
-def accumulate(weight: Floats, running: Floats) -> float:
-    """Turn log weights into running shares, and return the logarithm of their sum."""
-    top, total = -np.inf, 0.0
-    for value in weight:
-        top = max(top, value)
-    for i in range(weight.size):
-        running[i] = total = total + math.exp(weight[i] - top)
-    for i in range(weight.size):
-        running[i] /= total
-    return top + math.log(total)
-
-
-@step
-def draw(nursery: Nursery, child: int, running: Floats, salt: int) -> int:
-    """Choose by running shares. A parent's children are spread evenly from a random start."""
-    parent = nursery.number[SOURCE, child]
-    point = fraction(nursery.stream[0] + (parent << 20) + salt + 1)
-    point += nursery.number[NTH, child] / nursery.number[BROOD, parent]
-    point -= int(point)
-    low, high = 0, running.size - 1
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if running[middle] <= point else (low, middle)
-    return low
 
 
 @step
@@ -203,8 +137,8 @@ def join(worlds: Worlds, nursery: Nursery, tape: Tape, block: int, other: int) -
             partner = draw(nursery, child, running, wide(0))
             worlds.weight[block, child] = sampled
         partners[child] = partner
-        gates = wide(worlds.gate[block, child]), wide(worlds.gate[other, partner])
-        worlds.gate[block, child] = product(tape, gates[0], gates[1])
+        own, theirs = wide(worlds.gate[block, child]), wide(worlds.gate[other, partner])
+        worlds.gate[block, child] = product(tape, own, theirs)
         worlds.code[block, child] += worlds.code[other, partner]
     _copy_partitions(worlds, nursery, other, partners)
     for row in range(worlds.block.size):
