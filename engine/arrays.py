@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the engine passes around, and their layout."""
+"""Names for the kinds of array that the engine passes around, and small helpers for them."""
 
 from typing import Any
 
@@ -17,3 +17,8 @@ def starts(widths: Ints) -> Ints:
     start = np.zeros(widths.size + 1, np.int64)
     widths.cumsum(out=start[1:])
     return start
+
+
+def magnitude(values: Floats) -> float:
+    """Return the greatest absolute value, passing over NaN, without making a copy."""
+    return float(max(np.fmax.reduce(values, None), -np.fmin.reduce(values, None)))

@@ -129,10 +129,12 @@ class ClusterTable:
     @cached_property
     def ranking(self) -> Ints:
         """The rows in the order of `ranked`."""
-        members = np.frombuffer(
-            self.bits.tobytes().translate(_BY_ITEMS), f"S{8 * self.bits.shape[1]}"
-        )
-        return np.lexsort((members, self.size, ~self.certain, -self.frequency))
+        bits, first = self.bits, np.zeros(len(self), np.int64)
+        if self.certain.all():  # Then clusters of one size share no item, and one word decides.
+            first = (bits != 0).argmax(axis=1)
+            bits = np.take_along_axis(bits, first[:, None], axis=1)
+        members = np.frombuffer(bits.tobytes().translate(_BY_ITEMS), f"S{8 * bits.shape[1]}")
+        return np.lexsort((members, first, self.size, ~self.certain, -self.frequency))
 
 
 def _hashed(bits: Bits) -> Ints:

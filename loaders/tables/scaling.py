@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats
+from dendrograph.engine.arrays import Floats, magnitude
 from dendrograph.engine.errors import InputError
 from dendrograph.loaders.tables.cells import brief, first_cell
 from dendrograph.loaders.tables.limits import MAX_VALUE
@@ -10,6 +10,7 @@ from dendrograph.loaders.tables.observations import Observations, without_column
 from dendrograph.loaders.tables.options import BIT_METRICS, BY_DIFFERENCES
 
 _SELF_SCALING = ("seuclidean", "mahalanobis")
+_SQUARING = ("euclidean", "sqeuclidean", "minkowski", "tanimoto", *_SELF_SCALING)
 _DOMINANT_SHARE = 0.9
 
 
@@ -55,6 +56,11 @@ def check_suited(table: Observations, points: Floats, metric: str) -> None:
         raise InputError(
             f"{where}: row {brief(table.labels[row])} has {points[row, column]:g} in column "
             f"{table.columns[column]}, but {metric} needs {need}."
+        )
+    if metric in _SQUARING and 0 < magnitude(points) < 1 / MAX_VALUE:
+        raise InputError(
+            f"{where}: every value is within ±{1 / MAX_VALUE:g}, too small for {metric} distances. "
+            "Use --scale, or smaller units."
         )
     if metric in ("correlation", "cosine", "jensenshannon"):
         low, high = np.fmin.reduce(points, axis=1), np.fmax.reduce(points, axis=1)

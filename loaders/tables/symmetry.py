@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dendrograph.engine.arrays import Floats
+from dendrograph.engine.arrays import Floats, magnitude
 from dendrograph.engine.errors import InputError, LimitError
 from dendrograph.loaders.tables.cells import brief
 from dendrograph.loaders.tables.limits import MAX_VALUE
@@ -18,7 +18,7 @@ def matrix_distances(matrix: Matrix, order: list[int], similar: bool) -> tuple[F
 
     A similarity s becomes top − s, where top is the similarity of an item to itself.
     """
-    largest = float(max(np.fmax.reduce(matrix.values, None), -np.fmin.reduce(matrix.values, None)))
+    largest = magnitude(matrix.values)
     if largest > MAX_VALUE:
         raise LimitError(
             f"{matrix.origin.shown} holds {largest:g}, which is past the limit of {MAX_VALUE:g}. "

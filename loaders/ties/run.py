@@ -68,8 +68,7 @@ def tie_run(
     labels = proximities.labels
     distances = proximities.distances if overwrite else proximities.distances.copy()
     matrix, growth, first = begin(distances, len(labels), rule, proximities.points)
-    merge_forced(matrix, growth, rule)
-    start = Start(labels, matrix, growth, rule)
+    start = Start(labels, *merge_forced(matrix, growth, rule), rule)
     if options.weighting == "random":
         run = random_run(start, options)
     elif rule.reducible:

@@ -176,6 +176,26 @@ def test_an_offset_changes_no_dendrogram(linkage):
     assert near[["members", "f_s"]].equals(far[["members", "f_s"]])
 
 
+@pytest.mark.parametrize("linkage", ["average", "centroid"])
+def test_dropping_dead_rows_on_the_way_changes_nothing(linkage):
+    points = np.random.default_rng(0).random(3_200) * 500 + 100
+    points[::800] = 0, 1, 2, 3
+    result = dg.ties(pd.DataFrame(points).rename("{:04}".format), linkage=linkage)
+    assert result.count == 3
+    theirs = np.sort(hierarchy.linkage(points[:, None], linkage)[:, 2])
+    heights = (np.sort(one.height[3_200:]) for one in result.dendrograms())
+    assert any(np.allclose(ours, theirs) for ours in heights)
+
+
+def test_values_whose_squares_vanish_are_refused():
+    line = np.array([0.0, 1, 2, 3]) * 1e-170
+    assert dg.ties(line, metric="cityblock").count == 3
+    with pytest.raises(InputError, match="too small for euclidean"):
+        dg.ties(line)
+    with pytest.raises(InputError, match="squares the distances"):
+        dg.ties(np.abs(line - line[:, None]), distances=True, linkage="ward")
+
+
 def test_heights_are_scipys_for_ward_and_are_kept_when_they_fall():
     ward = dg.ties(on_a_line(0, 1, 7, 15), linkage="ward").clusters()
     assert list(ward["max_height"]) == pytest.approx([1, 7.5056, 15.1052], abs=1e-4)

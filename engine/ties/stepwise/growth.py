@@ -25,6 +25,7 @@ from dendrograph.engine.ties.stepwise.matrix import (
 )
 
 SLICE_CELLS = 2 * 10**7  # The work of one call of a kernel, so that Ctrl-C is heard.
+_FEW_ROWS = 1_500  # Their distances fit in the cache.
 
 
 class Growth(NamedTuple):
@@ -39,8 +40,8 @@ class Growth(NamedTuple):
         return Dendrogram(labels, self.parent[: self.nodes[0]], self.height[: self.nodes[0]])
 
     def dag(self) -> Dag:
-        """Return the subtrees so far, under the same numbers. Rows must not have been compacted."""
-        return Dag.of_parents(self.parent[: self.nodes[0]], self.node.size)
+        """Return the subtrees so far, under the same numbers."""
+        return Dag.of_parents(self.parent[: self.nodes[0]], (self.parent.size + 1) // 2)
 
 
 def begin(
@@ -121,11 +122,12 @@ def _same_distances(matrix: Matrix, rule: Rule, a: int, b: int) -> bool:
     return True
 
 
-def merge_forced(matrix: Matrix, growth: Growth, rule: Rule) -> None:
+def merge_forced(matrix: Matrix, growth: Growth, rule: Rule) -> tuple[Matrix, Growth]:
     """Make the merges that every dendrogram holds, as far as distances alone show them.
 
     Under a reducible linkage, those are the pairs that are nearer to each other than to anything
     else, whatever ties lie below them elsewhere. Under another, they end at the first tie.
+    What is returned takes the place of `matrix` and `growth`.
     """
     with task("Clustering", int(matrix.used[0])) as advance:
         more = True
@@ -133,12 +135,17 @@ def merge_forced(matrix: Matrix, growth: Growth, rule: Rule) -> None:
             before = int(matrix.used[0])
             more = _merge_some(matrix, rule, growth, rule.reducible)
             advance(before - int(matrix.used[0]))
+            if more and 2 * matrix.used[0] <= matrix.live.size:  # Dead rows crowd the caches.
+                growth = growth._replace(node=growth.node[matrix.rows])
+                matrix = matrix.compacted(overwrite=True)
+    return matrix, growth
 
 
 @workspace_kernel
 def _merge_some(matrix: Matrix, rule: Rule, growth: Growth, reducible: bool) -> bool:
     """Make a slice of the forced merges, and tell whether more may remain."""
-    for _ in range(1 + SLICE_CELLS // matrix.used[0]):
+    used = matrix.used[0]
+    for _ in range(1 + min(SLICE_CELLS // used, max(used // 2, _FEW_ROWS))):
         a = closest_row(matrix)
         if a < 0:
             return False

@@ -10,6 +10,7 @@ import numpy as np
 
 from dendrograph.engine.arrays import Floats, Ints
 from dendrograph.engine.compiled import index, prefetch, step, wide, workspace_kernel
+from dendrograph.engine.errors import InputError
 from dendrograph.engine.families.proximity import box_distance, mean_of
 from dendrograph.engine.ties.linkage import DINF, WARD, Rule, height_of, merged_distance
 
@@ -47,10 +48,11 @@ class Matrix(NamedTuple):
     def rows(self) -> Ints:
         return self.live[: self.used[0]]
 
-    def compacted(self) -> "Matrix":
-        """Return a copy that has only the live rows, and none of them set aside."""
+    def compacted(self, *, overwrite: bool = False) -> "Matrix":
+        """Return the live rows alone, none set aside. With `overwrite`, this matrix is used up."""
         rows = self.rows
-        distances = np.empty(rows.size * (rows.size - 1) // 2)
+        pairs = rows.size * (rows.size - 1) // 2
+        distances = self.distance[:pairs] if overwrite else np.empty(pairs)
         _copy_live(self, distances)
         points = self.points[rows] if self.points.size else self.points
         return _laid_out(distances, self.size[rows], self.height[rows], points)
@@ -63,8 +65,19 @@ def new_matrix(distances: Floats, items: int, rule: Rule, points: Floats | None 
         centres = np.array(points, np.float64, order="C")
         _measure_boxes(centres, np.ones(centres.shape[1]), distances)
     if rule.squared:
-        np.square(distances, out=distances)
+        _square(distances)
     return _laid_out(distances, np.ones(items), np.zeros(items), centres)
+
+
+def _square(distances: Floats) -> None:
+    try:
+        with np.errstate(under="raise"):
+            np.square(distances, out=distances)
+    except FloatingPointError:
+        raise InputError(
+            "This linkage squares the distances, and some are too small for that (below 1e-154). "
+            "Scale them up, or use single, complete, average or weighted linkage."
+        ) from None
 
 
 def bare_matrix(distances: Floats, items: int) -> Matrix:
@@ -107,9 +120,10 @@ def _measure_boxes(points: Floats, unit: Floats, distances: Floats) -> None:
 def _copy_live(matrix: Matrix, distances: Floats) -> None:
     place, rows = 0, matrix.live[: matrix.used[0]]
     for i in range(rows.size):
-        for b in rows[i + 1 :]:
-            distances[place] = matrix.distance[matrix.offset[rows[i]] + b]
-            place += 1
+        later, first, row = rows[i + 1 :], matrix.offset[rows[i]], distances[place:]
+        for j in range(later.size):
+            row[j] = matrix.distance[index(first + later[j])]
+        place += later.size
 
 
 @step
