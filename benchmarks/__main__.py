@@ -1,10 +1,19 @@
-"""Time every feature and print one Markdown table: `python -m benchmarks [MODULE...]`."""
+"""Time every feature and print the tables of the manual: `python -m benchmarks [MODULE...]`."""
 
-import pkgutil
 import sys
 from importlib import import_module
 
-import benchmarks
+TITLES = {
+    "starting": "Starting",
+    "ties": "Ties",
+    "tables": "Tables and distances",
+    "trees": "Tree files and contrasts",
+    "stability": "Stability",
+    "families": "Families",
+    "graph": "Storing and querying",
+    "compare": "Comparing",
+    "report": "Pictures and reports",
+}
 
 
 def line(row):
@@ -17,12 +26,13 @@ def line(row):
 
 
 def main(names):
-    print("| Job | Through | Seconds | Peak MB | Peer | Faster by | Target | Remark |")
-    print("|---|---|--:|--:|---|--:|---|---|")
-    for name in names or [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]:
-        if name != "__main__":
-            for row in getattr(import_module(f"benchmarks.{name}"), "run", list)():
-                print(line(row), flush=True)
+    for name in names or TITLES:
+        print(f"### {TITLES[name]}\n")
+        print("| Job | Through | Seconds | Peak MB | Peer | Faster by | Target | Remark |")
+        print("|---|---|--:|--:|---|--:|---|---|")
+        for row in import_module(f"benchmarks.{name}").run():
+            print(line(row), flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -45,6 +45,7 @@ def clustering():
         yield beside_fastcluster(job, points, seconds)._replace(remark=growth)
         earlier = seconds
     for name, points in (
+        ("2,000 × 20", rng.lognormal(3, 0.5, (2_000, 20))),
         ("5,000 × 8", rng.lognormal(3, 0.5, (5_000, 8))),
         ("5,000 × 3, two digits (many ties)", rng.integers(10, 100, (5_000, 3)) * 1.0),
         ("5,000 × 1, a long chain", np.exp(np.arange(5_000.0) ** 2 / 250_000)[:, None]),
