@@ -24,6 +24,7 @@ DENDROGRAMS = [
     (6_000, 100, "correlation", "average"),
     (20_000, 100, "euclidean", "average"),
     (2_000, 2_048, "jaccard", "average"),
+    (8_000, 1_024, "jaccard", "average"),
     (8_000, 1_024, "jaccard", "complete"),
     *((5_000, 50, "euclidean", linkage) for linkage in ("single", "complete", "ward", "centroid")),
     (2_000, 10, "euclidean", "average"),
@@ -94,6 +95,8 @@ def peak(side, *case):
 
 
 def dendrograms(path):
+    from dendrograph.engine.counts import brief_count
+
     for case in DENDROGRAMS:
         items, columns, metric, linkage = case
         values, repeats = table(items, columns, metric), 2 if items > 6_000 else 7
@@ -103,8 +106,12 @@ def dendrograms(path):
         factor = 5 if metric == "jaccard" else 2
         job = f"Table to dendrogram, {items:,} × {columns:,}, {metric}, {linkage}"
         remark = f"the peer peaks at {peer_memory:,.0f} MB" + " (**less**)" * (peer_memory < memory)
-        met = peer >= factor * seconds
-        yield Row(job, "Python", seconds, memory, PEER, peer, f"{factor}x", met, remark)
+        row = Row(job, "Python", seconds, memory, PEER, peer, remark=remark)
+        if (found := ours(values, metric, linkage)).exact:
+            yield row._replace(target=f"{factor}x", met=peer >= factor * seconds)
+        else:
+            tied = f"; the peer gives one of about {brief_count(found.count)} tied dendrograms"
+            yield row._replace(remark=remark + tied)
         if metric == "euclidean" and columns == 100:
             write(values, path)
             yield Row(job, "command", *command("ties", path, "--no-store"))

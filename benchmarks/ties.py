@@ -29,7 +29,7 @@ def rounded(items, seed=0):
     return pd.DataFrame(values.round(1)).rename(index="i{}".format, columns="x{}".format)
 
 
-def radatools(table, metric, linkage, folder, *mode):
+def radatools(table, metric, linkage, folder, *mode, limit=PEER_LIMIT):
     """Return the peer's seconds, and whether it finished within the limit."""
     if "RADATOOLS" not in os.environ:
         return None, False
@@ -39,16 +39,17 @@ def radatools(table, metric, linkage, folder, *mode):
     arguments += {"average": "AL", "complete": "CL"}[linkage], "UW"
     start = time.perf_counter()
     try:
-        subprocess.run([*arguments, *mode], capture_output=True, check=True, timeout=PEER_LIMIT)
+        subprocess.run([*arguments, *mode], capture_output=True, check=True, timeout=limit)
     except subprocess.TimeoutExpired:
-        return PEER_LIMIT, False
+        return limit, False
     return time.perf_counter() - start, True
 
 
 def counting(name, table, metric, folder, linkage="average"):
     count = partial(dg.ties, table, metric=metric, linkage=linkage, unique=True)
     seconds = best_time(count, 50)
-    peer, finished = radatools(table, metric, linkage, folder, "Count")
+    limit = max(PEER_LIMIT, 1_500 * seconds)  # Long enough to decide the target.
+    peer, finished = radatools(table, metric, linkage, folder, "Count", limit=limit)
     job = f"Count and all f_s: {name}, {linkage} ({count().count:,} dendrograms)"
     remark = "" if finished or not peer else "the peer was stopped, so the ratio is a floor"
     met = peer and peer / seconds >= 1000

@@ -1,12 +1,14 @@
 """numba's disk cache, changed in two ways: it loads sooner, and it sees edits to other files."""
 
 from collections.abc import Iterator
+from functools import cache
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
+from llvmlite.binding import add_symbol
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime import _nrt_python
 
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
@@ -14,7 +16,7 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Load it. numba would first import all that a compilation needs, SciPy included."""
-        rtsys.initialize(context)
+        _link_runtime()
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 
@@ -22,6 +24,13 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         """numba watches a kernel's own file only, and would run the old code of its steps."""
         digest = sha256(b"".join(_ingredients(self._py_func))).hexdigest()
         return *super()._index_key(signature, codegen), digest
+
+
+@cache
+def _link_runtime() -> None:
+    """Name the C functions that kernels call, as numba does before it compiles."""
+    for name, address in _nrt_python.c_helpers.items():
+        add_symbol(name if name.startswith("_") else f"NRT_{name}", address)
 
 
 def _ingredients(kernel: Any) -> Iterator[bytes]:

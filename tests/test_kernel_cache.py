@@ -7,14 +7,15 @@ import sys
 CALLER = """
 import sys
 
+import numpy as np
 from callee import scaled
 from dendrograph.engine.compiled import kernel
 
 @kernel
 def outer(x):
-    return scaled(x)
+    return np.full(2, scaled(x))
 
-print(outer(10), sum(outer.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
+print(outer(10)[1], sum(outer.stats.cache_hits.values()), "scipy.linalg" in sys.modules)
 """
 CALLEE = """
 from dendrograph.engine.compiled import step

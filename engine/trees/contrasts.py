@@ -40,7 +40,9 @@ def frequencies(collection: Collection, query: Query) -> Frequencies:
     start = np.cumsum([0, *map(len, parts)])
     asked = Dag(len(side.labels), start, np.fromiter(chain.from_iterable(parts), np.int32))
     items = item_numbers(side.labels, collection.labels)
-    matched = find_all(collection.table, asked, items)
+    # A set needs no index of the subtrees, which takes long to make.
+    matched = find_all(collection.table, asked, items) if side.parts else np.append(items, -1)
+    matched = matched.astype(np.int32)
     top = np.array([matched.size - 1])
     as_set = mean_overlaps(collection, asked, top, matched, True)
     as_graph = mean_overlaps(collection, asked, top, matched, False) if side.parts else None
