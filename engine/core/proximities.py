@@ -1,7 +1,8 @@
 """The distances between the items of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from dendrograph.engine.arrays import Floats
 
@@ -16,8 +17,8 @@ class Proximities:
     ----------
     labels
         Two or more items: canonical, distinct and sorted, so that row order is gone.
-    distances
-        Finite and not negative, condensed as by `scipy.spatial.distance.pdist`.
+    source
+        The `distances`; or what measures them, if the points can be clustered without them.
     noise
         The absolute rounding error of a distance: 1e-12 for metrics computed as 1 − x, else 0.
     points
@@ -32,9 +33,14 @@ class Proximities:
     """
 
     labels: tuple[str, ...]
-    distances: Floats
+    source: Floats | Callable[[], Floats]
     noise: float = 0.0
     points: Floats | None = None
     stem: str = "table"
     method: Mapping[str, Setting] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def distances(self) -> Floats:
+        """Finite and not negative, condensed as by `scipy.spatial.distance.pdist`."""
+        return self.source() if callable(self.source) else self.source

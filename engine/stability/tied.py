@@ -9,7 +9,7 @@ from dendrograph.engine.compiled import workspace_kernel
 from dendrograph.engine.core.dendrogram import Stack
 from dendrograph.engine.ties.linkage import Rule
 from dendrograph.engine.ties.random_breaks import merge_at_random
-from dendrograph.engine.ties.stepwise.growth import Growth, begin, plant
+from dendrograph.engine.ties.stepwise.growth import Growth, begin, merge_identical, replant
 from dendrograph.engine.ties.stepwise.matrix import Matrix, open_rows
 
 _ROOM = 16  # Tied pairs for each item that can be listed at first.
@@ -67,5 +67,6 @@ def _grow_each(
         for item in range(first.size):
             matrix.size[item], matrix.height[item] = 1.0, 0.0
         open_rows(matrix)
-        plant(matrix, rule, growth, first)
+        replant(growth)
+        merge_identical(matrix, rule, growth, first)
         pairs = pairs[: _ROOM * first.size]  # The room affects the draw, so all start alike.

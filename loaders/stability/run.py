@@ -15,10 +15,18 @@ from dendrograph.engine.errors import InputError
 from dendrograph.engine.stability.subsamples import Subsample
 from dendrograph.engine.stability.support import Reference
 from dendrograph.engine.ties.linkage import DINF, make_rule
-from dendrograph.loaders.stability import replicates, scores
+from dendrograph.loaders.stability import scores
 from dendrograph.loaders.stability.options import StabilityOptions, check_size, names
 from dendrograph.loaders.stability.pools import Pool
-from dendrograph.loaders.stability.replicates import Data, Draws
+from dendrograph.loaders.stability.replicates import Draws
+from dendrograph.loaders.stability.schemes import (
+    Data,
+    Scheme,
+    bootstrapped,
+    jackknifed,
+    noisy,
+    unchanged,
+)
 from dendrograph.loaders.tables.matrices import Matrix
 from dendrograph.loaders.tables.observations import Observations
 from dendrograph.loaders.tables.options import BIT_METRICS, TableOptions
@@ -146,16 +154,16 @@ def _resampled(draws: Draws, reference: Run, options: StabilityOptions) -> dict[
     kept = min(max(round(options.jackknife_share * columns), 1), columns - 1)
     size, relative = options.noise_size()
     noise = f"{100 * size:g}%" if relative else f"{size:g}"
-    schemes: dict[str, tuple[int, replicates.Scheme, dict[str, Setting]]] = {
-        "bootstrap": (options.bootstrap, partial(replicates.bootstrapped, size=columns), {}),
+    schemes: dict[str, tuple[int, Scheme, dict[str, Setting]]] = {
+        "bootstrap": (options.bootstrap, partial(bootstrapped, size=columns), {}),
         "jackknife": (
             options.jackknife,
-            partial(replicates.jackknifed, size=kept),
+            partial(jackknifed, size=kept),
             {"kept_columns": kept},
         ),
         "noise": (
             options.replicates if size else 0,
-            partial(replicates.noisy, size=size, relative=relative),
+            partial(noisy, size=size, relative=relative),
             {"noise": noise},
         ),
     }
@@ -187,9 +195,7 @@ def _swept(
         data = _data(given, proximities, each, ties, reference.labels)
         for linkage in linkages:
             of_method = replace(draws, data=replace(data, linkage=linkage))
-            drawn = of_method.trees(
-                f"{metrics[-1]} {linkage}", replicates.unchanged, options.replicates
-            )
+            drawn = of_method.trees(f"{metrics[-1]} {linkage}", unchanged, options.replicates)
             settled = settled and collect(drawn).roots.size == 1
             stacks.append(drawn)
             details.append({"metric": metrics[-1], "linkage": linkage})

@@ -8,7 +8,8 @@ from dendrograph.engine.arrays import Bits, Floats, Ints
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.errors import InputError
 from dendrograph.engine.stability.subsamples import Subsample, mean_scores, pair_shares
-from dendrograph.loaders.stability.replicates import Batch, Draws, bootstrapped, subsampled
+from dendrograph.loaders.stability.replicates import Batch, Draws
+from dendrograph.loaders.stability.schemes import bootstrapped, subsampled
 
 _TENTHS = range(5, 15)  # The sizes of a multiscale bootstrap, as in pvclust.
 

@@ -1,6 +1,7 @@
 """From points to the distances between them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,8 @@ from dendrograph.loaders.tables.options import BIT_METRICS
 from dendrograph.loaders.tables.pairwise import shared_distances
 
 _ONE_MINUS = ("cosine", "correlation")
+_BY_PAIRS = ("euclidean", "minkowski", "sqeuclidean", "cityblock", *_ONE_MINUS)
+_MANY_ITEMS, _FEW_COLUMNS = 500, 32
 _BAND_ROWS = 16
 _ALONE_BELOW = 200_000_000  # Terms. Less work than this does not repay starting threads.
 
@@ -40,6 +43,13 @@ def noise_of(metric: str) -> float:
     return 1e-12 if metric in _ONE_MINUS else 0.0
 
 
+def is_narrow(points: Floats, metric: str) -> bool:
+    """Tell whether measuring a distance is quicker than fetching it from a matrix."""
+    items, columns = points.shape
+    few = items >= _MANY_ITEMS and columns <= _FEW_COLUMNS
+    return few and metric in _BY_PAIRS and not np.isnan(points).any()
+
+
 def condensed(points: Floats, metric: str) -> Floats:
     """Return the distances between rows, in the order of `scipy.spatial.distance.pdist`.
 
@@ -56,7 +66,7 @@ def condensed(points: Floats, metric: str) -> Floats:
     term, ending = COMPILED[metric]
     with np.errstate(all="ignore"):
         rows = normalised(points, metric)
-        sizes = _sizes(rows, metric)
+        sizes = sizes_of(rows, metric)
     if term != sums.LARGEST_GAP and _are_bits(rows):
         packed = np.packbits(rows != 0, axis=1)
         rows = np.ascontiguousarray(np.pad(packed, ((0, 0), (0, -packed.shape[1] % 8))))
@@ -73,12 +83,18 @@ def _summed(term: int, ending: int, tiles: sums.Tiles, sizes: Floats) -> Floats:
 
 def new_distances(items: int) -> Floats:
     """Return room for the distances between this many items."""
-    pairs = items * (items - 1) // 2
+    with taking_room(items):
+        return np.empty(items * (items - 1) // 2)
+
+
+@contextmanager
+def taking_room(items: int) -> Iterator[None]:
+    """Refuse the distances between this many items if the block finds no memory for them."""
     try:
-        return np.empty(pairs)
+        yield
     except MemoryError:
         raise LimitError(
-            f"The distances between {items:,} items take {8e-9 * pairs:.1f} GB, which is more "
+            f"The distances between {items:,} items take {4e-9 * items**2:.1f} GB, which is more "
             "memory than is free. Cluster a sample of them."
         ) from None
 
@@ -131,7 +147,8 @@ def normalised(points: Floats, metric: str) -> Floats:
     return rows
 
 
-def _sizes(rows: Floats, metric: str) -> Floats:
+def sizes_of(rows: Floats, metric: str) -> Floats:
+    """Return each row's size, as the metric's ending takes it."""
     ending = COMPILED[metric][1]
     if ending in (sums.TANIMOTO, sums.OVER_SIZES):
         sizes: Floats = (

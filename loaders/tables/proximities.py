@@ -1,5 +1,6 @@
 """From a table or matrix, in any form, to the distances between its items."""
 
+from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -12,7 +13,7 @@ from dendrograph.loaders.tables import matrices
 from dendrograph.loaders.tables.cells import Cells, brief, file_cells, listed, read_cells
 from dendrograph.loaders.tables.labels import are_row_numbers, sorted_labels
 from dendrograph.loaders.tables.matrices import Matrix
-from dendrograph.loaders.tables.metrics import condensed, noise_of, pair_at
+from dendrograph.loaders.tables.metrics import condensed, is_narrow, noise_of, pair_at
 from dendrograph.loaders.tables.observations import Observations, observations
 from dendrograph.loaders.tables.options import TableOptions
 from dendrograph.loaders.tables.phylip import item_count
@@ -66,8 +67,9 @@ def proximities_of(data: Observations | Matrix, options: TableOptions) -> Proxim
     table = without_constants(data, metric, scale)
     points = scaled(table.values, metric, scale)
     check_suited(table, points, metric)
-    distances = condensed(points, metric)
-    if options.missing == "pairwise":
+    source = partial(condensed, points, metric)
+    distances = source if is_narrow(points, metric) else source()
+    if options.missing == "pairwise" and not callable(distances):
         _check_shared(distances, table, metric)
     method = _method(table.origin, options, table.row_numbers) | {"metric": metric, "scale": scale}
     notes = table.notes + dominance_notes(table, metric, scale)

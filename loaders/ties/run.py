@@ -12,9 +12,11 @@ from dendrograph.engine.errors import InputError
 from dendrograph.engine.ties.core import find_core
 from dendrograph.engine.ties.linkage import DINF, Rule, make_rule
 from dendrograph.engine.ties.met import MAX_TIES, swept_ties
-from dendrograph.engine.ties.stepwise.growth import begin, identical_items, merge_forced
+from dendrograph.engine.ties.stepwise.growth import Growth, begin, identical_items, merge_forced
+from dendrograph.engine.ties.stepwise.matrix import Matrix
 from dendrograph.engine.ties.tally import tally
 from dendrograph.loaders.tables.metrics import distances_among
+from dendrograph.loaders.ties.chaining import chained
 from dendrograph.loaders.ties.options import TieOptions
 from dendrograph.loaders.ties.stepping import Start, random_run, searched_run
 from dendrograph.loaders.ties.sweeping import solve
@@ -36,7 +38,7 @@ def among(proximities: Proximities, items: Ints) -> Proximities:
     return replace(
         proximities,
         labels=tuple([proximities.labels[item] for item in items.tolist()]),
-        distances=distances_among(proximities.distances, len(proximities.labels), items),
+        source=distances_among(proximities.distances, len(proximities.labels), items),
         points=None if proximities.points is None else proximities.points[items],
     )
 
@@ -66,8 +68,7 @@ def tie_run(
         proximities, same_as = without_repeats(proximities, options)
         overwrite = True  # These distances are a copy.
     labels = proximities.labels
-    distances = proximities.distances if overwrite else proximities.distances.copy()
-    matrix, growth, first = begin(distances, len(labels), rule, proximities.points)
+    matrix, growth, first = _begun(proximities, rule, overwrite)
     start = Start(labels, *merge_forced(matrix, growth, rule), rule)
     if options.weighting == "random":
         run = random_run(start, options)
@@ -87,6 +88,14 @@ def tie_run(
         same_as=same_as,
         notes=(*proximities.notes, *_identical_note(same_as, options.unique), *run.notes),
     )
+
+
+def _begun(proximities: Proximities, rule: Rule, overwrite: bool) -> tuple[Matrix, Growth, Ints]:
+    points = proximities.points
+    if callable(proximities.source) and points is not None and rule.reducible:
+        return chained(points, str(proximities.method["metric"]), rule)
+    distances = proximities.distances if overwrite else proximities.distances.copy()
+    return begin(distances, len(proximities.labels), rule, points)
 
 
 def _swept_run(start: Start, options: TieOptions, effort: float) -> Run:

@@ -66,7 +66,8 @@ def run_survey(
                 f"{share:.0%} of {items} items is fewer than two. Give larger --shares, such as "
                 f"{min(1, 5 / items):.2g}."
             )
-    trial = partial(_trial, proximities, replace(options, unique=False, scheduler=None))
+    measured = replace(proximities, source=proximities.distances)
+    trial = partial(_trial, measured, replace(options, unique=False, scheduler=None))
     jobs = [(share, repeat) for share in dict.fromkeys(shares) for repeat in range(1, repeats + 1)]
     return run_jobs(trial, jobs, "Surveying subsets", options.scheduler)
 

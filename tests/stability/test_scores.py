@@ -11,10 +11,10 @@ from scipy.stats import norm
 from dendrograph.engine.core.cluster_table import item_bits
 from dendrograph.engine.core.collecting import collect
 from dendrograph.engine.core.dendrogram import Stack
-from dendrograph.engine.stability.chains import fill_untied
 from dendrograph.engine.stability.multiscale import multiscale_scores
 from dendrograph.engine.stability.subsamples import Subsample, consensus_matrix, pair_shares
 from dendrograph.engine.stability.tied import fill_tied
+from dendrograph.engine.stability.untied import fill_untied
 from dendrograph.engine.ties.linkage import make_rule
 
 SCALES = np.arange(5, 15) / 10

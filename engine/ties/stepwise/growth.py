@@ -36,6 +36,12 @@ class Growth(NamedTuple):
     height: Floats
     node: Ints
 
+    @classmethod
+    def holding(cls, items: int) -> "Growth":
+        room = 2 * items - 1
+        parent = np.full(room, -1, np.int32)
+        return cls(np.array([items]), parent, np.zeros(room), np.arange(items))
+
     def dendrogram(self, labels: tuple[str, ...]) -> Dendrogram:
         return Dendrogram(labels, self.parent[: self.nodes[0]], self.height[: self.nodes[0]])
 
@@ -51,11 +57,9 @@ def begin(
 
     The last array gives, for each item, the first item that is identical to it.
     """
-    matrix = new_matrix(distances, items, rule, points)
-    room = 2 * items - 1
-    nodes, node, first = (np.empty(size, np.int64) for size in (1, items, items))
-    growth = Growth(nodes, np.empty(room, np.int32), np.zeros(room), node)
-    plant(matrix, rule, growth, first)
+    matrix, growth = new_matrix(distances, items, rule, points), Growth.holding(items)
+    first = np.empty(items, np.int64)
+    merge_identical(matrix, rule, growth, first)
     return matrix, growth, first
 
 
@@ -64,6 +68,16 @@ def identical_items(distances: Floats, items: int, rule: Rule) -> Ints:
     first = np.empty(items, np.int64)
     _find_identical(bare_matrix(distances, items), rule._replace(squared=False), first)
     return first
+
+
+@step
+def replant(growth: Growth) -> None:
+    """Start again from the items."""
+    growth.nodes[0] = growth.node.size
+    for node in range(growth.parent.size):
+        growth.parent[node] = -1
+    for row in range(growth.node.size):
+        growth.node[row] = row
 
 
 @step
@@ -92,13 +106,9 @@ def _find_identical(matrix: Matrix, rule: Rule, first: Ints) -> None:
 
 
 @workspace_kernel
-def plant(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
-    """Start `growth` from the items, and merge each with the `first` that is identical to it."""
-    growth.nodes[0] = first.size
-    for node in range(growth.parent.size):
-        growth.parent[node] = -1
-    for row in range(first.size):
-        growth.node[row] = row
+def merge_identical(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
+    """Merge each item with the `first` row that is identical to it. All rows must be live."""
+    items = (growth.parent.size + 1) // 2
     _find_identical(matrix, rule, first)
     for b in range(first.size):
         a = first[b]
@@ -106,9 +116,9 @@ def plant(matrix: Matrix, rule: Rule, growth: Growth, first: Ints) -> None:
             matrix.distance[cell(matrix, a, b)] = 0.0
             load(matrix, a, b)
             merge(matrix, rule, a, b)
-            if growth.node[a] == a:  # A class is one node, however many join it.
+            if growth.node[a] < items:  # A class is one node, however many join it.
                 record(growth, a, b, 0.0)
-            growth.parent[b] = growth.node[a]
+            growth.parent[growth.node[b]] = growth.node[a]
 
 
 @step

@@ -85,11 +85,17 @@ def bare_matrix(distances: Floats, items: int) -> Matrix:
     return _laid_out(distances, np.ones(items), np.zeros(items), np.zeros((0, 0)))
 
 
+def row_offsets(items: int) -> Ints:
+    """Return what takes a later item to its place among condensed distances, for each item."""
+    rows = np.arange(items)
+    return rows * (2 * items - rows - 3) // 2 - 1
+
+
 def _laid_out(distances: Floats, size: Floats, height: Floats, points: Floats) -> Matrix:
-    items, rows = size.size, np.arange(size.size)
+    items = size.size
     matrix = Matrix(
         distance=distances,
-        offset=rows * (2 * items - rows - 3) // 2 - 1,
+        offset=row_offsets(items),
         used=np.empty(1, np.int64),
         live=np.empty(items, np.int64),
         gone=np.empty(items, np.int64),

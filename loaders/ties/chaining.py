@@ -1,0 +1,93 @@
+"""Forced merges straight from a table of few columns, whose distances are cheap to measure.
+
+A matrix is made only for what ties leave unmerged.
+"""
+
+import numpy as np
+
+from dendrograph.engine.arrays import Floats, Ints
+from dendrograph.engine.compiled import hot_step, workspace_kernel
+from dendrograph.engine.progress import task
+from dendrograph.engine.ties.linkage import Rule
+from dendrograph.engine.ties.stepwise.chains import (
+    DONE,
+    LIVE,
+    TIED,
+    Chains,
+    admit,
+    follow,
+    free_row,
+    hand_over,
+    open_places,
+    set_aside,
+)
+from dendrograph.engine.ties.stepwise.growth import SLICE_CELLS, Growth, merge_identical
+from dendrograph.engine.ties.stepwise.matrix import Matrix, new_matrix, open_rows
+from dendrograph.loaders.tables import pair_sums as sums
+from dendrograph.loaders.tables.metrics import (
+    COMPILED,
+    condensed,
+    normalised,
+    sizes_of,
+    taking_room,
+)
+
+_VANISHING = 1e-300  # Squares below this are for the matrix to judge.
+
+
+def chained(points: Floats, metric: str, rule: Rule) -> tuple[Matrix, Growth, Ints]:
+    """As `begin`, for points that `is_narrow` admits, with most forced merges made too."""
+    rows, (term, ending) = normalised(points, metric), COMPILED[metric]
+    items, columns = rows.shape
+    by_column = np.zeros((-(-columns // 4) * 4, items))
+    by_column[:columns] = rows.T
+    with taking_room(items):
+        chains, growth = Chains.holding(by_column, _VANISHING + rule.noise), Growth.holding(items)
+    open_places(chains)
+    measure = term, ending, float(sizes_of(rows, metric)[0])
+    with task("Clustering", items) as advance:
+        more = True
+        while more:
+            before = int(chains.used[LIVE])
+            more = _merge_some(chains, rule, growth, *measure)
+            advance(before - int(chains.used[LIVE]))
+    places = np.argsort(chains.item[: chains.used[LIVE]])
+    left = chains.item[places]
+    matrix = new_matrix(condensed(points[left], metric), left.size, rule)
+    hand_over(chains, places, matrix)
+    growth = growth._replace(node=growth.node[places])
+    matrix.size[:], matrix.height[:] = chains.size[places], growth.height[growth.node]
+    open_rows(matrix)
+    first, first_row = np.arange(items), np.empty(left.size, np.int64)
+    merge_identical(matrix, rule, growth, first_row)
+    first[left] = left[first_row]
+    return matrix, growth, first
+
+
+@workspace_kernel
+def _merge_some(
+    chains: Chains, rule: Rule, growth: Growth, term: int, ending: int, size: float
+) -> bool:
+    """Measure a slice of the items, and tell whether more merges may remain."""
+    for _ in range(1 + SLICE_CELLS // chains.used[LIVE]):
+        place = follow(chains, rule, growth)
+        if place == DONE or (place == TIED and not set_aside(chains)):
+            return False
+        if place >= 0:
+            _measure(chains, place, term, ending, size)
+            admit(chains, rule, place)
+    return True
+
+
+@hot_step
+def _measure(chains: Chains, place: int, term: int, ending: int, size: float) -> None:
+    """Add the terms in column order, as `condensed` does, so that both give the same bits."""
+    points, row, of = chains.carried, chains.distance[free_row(chains) :], sums.term_of
+    for k in range(0, len(points), 4):
+        w, x, y, z = points[k], points[k + 1], points[k + 2], points[k + 3]
+        w0, x0, y0, z0 = w[place], x[place], y[place], z[place]
+        for j in range(chains.used[LIVE]):
+            total = (row[j] if k else 0.0) + of(term, w0, w[j]) + of(term, x0, x[j])
+            row[j] = total + of(term, y0, y[j]) + of(term, z0, z[j])
+    for j in range(chains.used[LIVE]):
+        row[j] = sums.ended(ending, row[j], size, size)
