@@ -34,23 +34,19 @@ from dendrograph.loaders.tables.metrics import (
 
 _VANISHING = 1e-300  # Squares below this are for the matrix to judge.
 
+_Metric = tuple[int, int, float]  # The term, the ending and the size, as `pair_sums` has them.
+
 
 def chained(points: Floats, metric: str, rule: Rule) -> tuple[Matrix, Growth, Ints]:
     """As `begin`, for points that `is_narrow` admits, with most forced merges made too."""
-    rows, (term, ending) = normalised(points, metric), COMPILED[metric]
+    rows = normalised(points, metric)
     items, columns = rows.shape
     by_column = np.zeros((-(-columns // 4) * 4, items))
     by_column[:columns] = rows.T
     with taking_room(items):
         chains, growth = Chains.holding(by_column, _VANISHING + rule.noise), Growth.holding(items)
     open_places(chains)
-    measure = term, ending, float(sizes_of(rows, metric)[0])
-    with task("Clustering", items) as advance:
-        more = True
-        while more:
-            before = int(chains.used[LIVE])
-            more = _merge_some(chains, rule, growth, *measure)
-            advance(before - int(chains.used[LIVE]))
+    _merge_most(chains, rule, growth, (*COMPILED[metric], float(sizes_of(rows, metric)[0])))
     places = np.argsort(chains.item[: chains.used[LIVE]])
     left = chains.item[places]
     matrix = new_matrix(condensed(points[left], metric), left.size, rule)
@@ -64,24 +60,34 @@ def chained(points: Floats, metric: str, rule: Rule) -> tuple[Matrix, Growth, In
     return matrix, growth, first
 
 
+def _merge_most(chains: Chains, rule: Rule, growth: Growth, metric: _Metric) -> None:
+    """Follow the chains to their end, or until ties hold up far more clusters than merge."""
+    live = items = chains.item.size
+    with task("Clustering", items) as advance:
+        while _merge_some(chains, rule, growth, metric):
+            advance(live - int(chains.used[LIVE]))
+            live = int(chains.used[LIVE])
+            if chains.aside[:live].sum() > 2 * (items - live):
+                break
+
+
 @workspace_kernel
-def _merge_some(
-    chains: Chains, rule: Rule, growth: Growth, term: int, ending: int, size: float
-) -> bool:
+def _merge_some(chains: Chains, rule: Rule, growth: Growth, metric: _Metric) -> bool:
     """Measure a slice of the items, and tell whether more merges may remain."""
     for _ in range(1 + SLICE_CELLS // chains.used[LIVE]):
         place = follow(chains, rule, growth)
         if place == DONE or (place == TIED and not set_aside(chains)):
             return False
         if place >= 0:
-            _measure(chains, place, term, ending, size)
+            _measure(chains, place, metric)
             admit(chains, rule, place)
     return True
 
 
 @hot_step
-def _measure(chains: Chains, place: int, term: int, ending: int, size: float) -> None:
+def _measure(chains: Chains, place: int, metric: _Metric) -> None:
     """Add the terms in column order, as `condensed` does, so that both give the same bits."""
+    term, ending, size = metric
     points, row, of = chains.carried, chains.distance[free_row(chains) :], sums.term_of
     for k in range(0, len(points), 4):
         w, x, y, z = points[k], points[k + 1], points[k + 2], points[k + 3]

@@ -111,3 +111,12 @@ def test_replicates_are_the_same_without_their_matrices(scheme, monkeypatch):
     rows = plain.find_all(chained.bits)
     assert sorted(rows) == list(range(len(plain)))
     assert chained.frequency.tolist() == plain.frequency[rows].tolist()
+
+
+def test_chains_that_ties_stop_half_way_leave_the_rest_to_the_matrix():
+    rng = np.random.default_rng(5)
+    values = rng.normal(size=(1500, 3)).repeat(4, axis=0)
+    values[::7] += rng.normal(size=values[::7].shape)
+    one, other = both_ways(values)
+    assert len(one.same_as) > 3000
+    assert_alike(one, other)
