@@ -58,6 +58,7 @@ def bootstraps(path):
         (100, 10, "euclidean", 1_000),
         (300, 100, "euclidean", 1_000),
         (300, 166, "jaccard", 500),
+        (2_000, 12, "euclidean", 50),
         (3_000, 100, "euclidean", 50),
     ):
         values = table(items, columns, metric)

@@ -28,6 +28,8 @@ DENDROGRAMS = [
     (8_000, 1_024, "jaccard", "complete"),
     *((5_000, 50, "euclidean", linkage) for linkage in ("single", "complete", "ward", "centroid")),
     (2_000, 10, "euclidean", "average"),
+    (3_000, 16, "cityblock", "complete"),
+    (4_000, 24, "correlation", "average"),
     (6_000, 10, "euclidean", "average"),
     (6_000, 3, "euclidean", "single"),
     (20_000, 3, "euclidean", "average"),

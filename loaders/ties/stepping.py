@@ -65,9 +65,10 @@ def random_run(start: Start, options: TieOptions) -> Run:
     affordable = np.clip(_RANDOM_CELLS / rows**2, FEWEST_RANDOM_RUNS, MOST_RANDOM_RUNS)
     runs = options.budget or int(affordable)
     ties = _ties_met(start, options.seed)
+    alike = runs if rows == 1 else 1  # Without a tie, one run stands for them all.
     trees = run_jobs(
         partial(_replicate, start.compacted(), options.seed),
-        range(runs),
+        range(runs // alike),
         "Breaking ties at random",
         options.scheduler,
         job_bytes=4 * rows**2,
@@ -77,7 +78,8 @@ def random_run(start: Start, options: TieOptions) -> Run:
         "They are not the frequencies of Leal et al. (2016), which weigh distinct dendrograms "
         "equally, and the count is only of the dendrograms that these runs met."
     )
-    run = listed_run("random_ties", "", {}, collect(trees, sample=True), [note])
+    drawn = collect(trees, sample=True)
+    run = listed_run("random_ties", "", {}, replace(drawn, weights=drawn.weights * alike), [note])
     table, forced = run.clusters, node_keys(start.growth.dag())
     certain = table.certain | np.isin(keys_of(table.bits, forced[: len(start.labels)]), forced)
     low, high = np.where(certain, np.nan, [table.low, table.high])

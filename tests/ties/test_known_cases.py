@@ -267,3 +267,10 @@ def test_a_search_past_its_budget_is_refused_with_the_way_out():
 def test_bad_options_are_named(options, message):
     with pytest.raises(InputError, match=message):
         dg.ties(on_a_line(0, 1, 2), **options)
+
+
+def test_random_weighting_without_ties_weighs_its_one_dendrogram_as_all_the_runs():
+    run = dg.ties([0, 1, 3, 7], weighting="random", budget=50).run
+    assert run.collection.weights.tolist() == [50]
+    assert run.clusters.certain.all()
+    assert run.clusters.min_height.tolist() == pytest.approx([1, 2.5, 17 / 3])
