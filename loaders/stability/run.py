@@ -83,7 +83,8 @@ def analyse(
         method["multiscale"] = options.multiscale
     if options.subsample:
         asked = (options.subsample, options.subsample_share, options.groups)
-        subsample_scores, subsamples = scores.subsampling(draws, bits, *asked)
+        measured = replace(draws, data=replace(data, distances=proximities.distances))
+        subsample_scores, subsamples = scores.subsampling(measured, bits, *asked)
         found |= subsample_scores
         method |= {"subsample": options.subsample, "subsample_share": options.subsample_share}
         method |= {"groups": options.groups} if options.groups else {}
@@ -138,13 +139,16 @@ def _data(
     ties: TieOptions,
     labels: tuple[str, ...],
 ) -> Data:
-    values = None
+    """Leave a table's distances out: the schemes that perturb it have no use for them."""
+    values = distances = None
     if isinstance(given, Observations):
         values = without_constants(given, table.metric, table.scale).values
+    else:
+        distances = proximities.distances
     kept = set(labels)
     rows = np.flatnonzero([label in kept for label in proximities.labels])
     return Data(
-        *(labels, rows, len(proximities.labels), values, proximities.points, proximities.distances),
+        *(labels, rows, len(proximities.labels), values, proximities.points, distances),
         *(table.metric, table.scale, proximities.noise, ties.linkage, ties.tolerance, ties.digits),
     )
 
@@ -167,8 +171,6 @@ def _resampled(draws: Draws, reference: Run, options: StabilityOptions) -> dict[
             {"noise": noise},
         ),
     }
-    if draws.data.points is not None:  # A cluster need not be sent the distances.
-        draws = replace(draws, data=replace(draws.data, distances=None))
     return {
         name: Pool(reference, name, draws.trees(name, scheme, count), method | {"seed": draws.seed})
         for name, (count, scheme, method) in schemes.items()
@@ -193,6 +195,7 @@ def _swept(
         proximities = proximities_of(given, each)
         metrics.append(str(proximities.method["metric"]))
         data = _data(given, proximities, each, ties, reference.labels)
+        data = replace(data, distances=proximities.distances)
         for linkage in linkages:
             of_method = replace(draws, data=replace(data, linkage=linkage))
             drawn = of_method.trees(f"{metrics[-1]} {linkage}", unchanged, options.replicates)
