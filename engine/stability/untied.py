@@ -29,17 +29,24 @@ def fill_untied(trees: Stack, distances: Floats, rule: Rule) -> Bools:
     items, untied = len(trees.labels), np.zeros(len(trees), np.bool_)
     if items <= MAX_ITEMS and rule.reducible:
         chains, offset = Chains.holding(np.empty((0, items))), row_offsets(items)
-        all_trees = Growth.holding(items)._replace(parent=trees.parent, height=trees.height)
-        _grow_each(distances, offset, rule, chains, all_trees, untied)
+        spare = Growth.holding(items)
+        _grow_each(distances, offset, rule, chains, spare, trees.parent, trees.height, untied)
     return untied
 
 
 @workspace_kernel
 def _grow_each(
-    distances: Floats, offset: Ints, rule: Rule, chains: Chains, trees: Growth, untied: Bools
+    distances: Floats,
+    offset: Ints,
+    rule: Rule,
+    chains: Chains,
+    spare: Growth,
+    parent: Ints,
+    height: Floats,
+    untied: Bools,
 ) -> None:
     for tree in range(untied.size):
-        growth = Growth(trees.nodes, trees.parent[tree], trees.height[tree], trees.node)
+        growth = Growth(spare.nodes, parent[tree], height[tree], spare.node)
         replant(growth)
         open_places(chains)
         while True:

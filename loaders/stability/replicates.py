@@ -45,13 +45,13 @@ def replicates(data: Data, scheme: Scheme, seeds: Seeds) -> Batch:
     """Perturb the data and cluster them, breaking each tie at random."""
     (values, items, are_points), redrawn = _defined(data, scheme, seeds)
     trees = Stack.empty(data.labels[: None if items is None else items.shape[1]], len(values))
-    rest = np.arange(len(trees))
     if are_points:
         for row, stream in enumerate(_breaks(seeds)):
             matrix, growth, _ = chained(values[row], data.metric, data.rule)
             finish_at_random(matrix, growth, data.rule, stream)
             trees[row] = growth.dendrogram(data.labels)
         return Batch(trees, None, 0)
+    rest = np.arange(len(trees))
     if items is None:  # A subsample may be cut into groups, which takes the order of merges.
         rest = rest[~fill_untied(trees, values, data.rule)]
     if rest.size:

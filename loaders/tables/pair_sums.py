@@ -22,7 +22,7 @@ DIVIDED, ROOT, OVER_SIZES, TANIMOTO = range(4)
 """What becomes of a sum s, for rows of sizes a and b: s/a, √s, s/(a + b) or 2s/(s + a + b)."""
 
 LANES = 128
-_DEPTH = 4  # Columns taken in one pass over the lanes.
+DEPTH = 4  # Columns taken in one pass over the lanes.
 
 Tiles = NDArray[Any]
 
@@ -31,7 +31,7 @@ def tiled(rows: NDArray[Any]) -> Tiles:
     """Lay rows out as [tile, column, lane], padded with zeros. Row i is lane i % LANES."""
     count, columns = rows.shape
     lanes = min(LANES, -(-count // 16) * 16)
-    shape = (-(-count // lanes), -(-columns // _DEPTH) * _DEPTH, lanes)
+    shape = (-(-count // lanes), -(-columns // DEPTH) * DEPTH, lanes)
     tiles = aligned(math.prod(shape)).view(rows.dtype).reshape(shape)
     tiles[:, columns:] = tiles[-1] = 0
     for tile, first in zip(tiles, range(0, count, lanes), strict=True):
@@ -65,14 +65,14 @@ def _band_kernel(term: int) -> Callable[[Tiles, int, int, int, Floats, Floats, F
                 first, last = row if tile == band else 0, min(LANES, count - tile * LANES)
                 for lane in range(2 * LANES):
                     sums[lane] = 0.0
-                for k in range(0, own.size, _DEPTH * lanes):
+                for k in range(0, own.size, DEPTH * lanes):
                     a, b = _four(own, k + row, lanes), _four(own, k + row + 1, lanes)
                     for j in range(first & ~15, (last + 15) & ~15):
                         theirs = _four(other, k + j, lanes)
                         at = np.uint64(j)
-                        sums[at] = _added(term, sums[at], a, theirs)
+                        sums[at] = added(term, sums[at], a, theirs)
                         at += np.uint64(LANES)
-                        sums[at] = _added(term, sums[at], b, theirs)
+                        sums[at] = added(term, sums[at], b, theirs)
                 for extra in range(2):
                     i = band * LANES + row + extra
                     _finish(ending, sums, extra * LANES, i, tile * LANES, sizes, out)
@@ -87,8 +87,9 @@ def _four(tile: Tiles, place: int, stride: int) -> Any:
 
 
 @step
-def _added(term: int, total: float, own: Any, other: Any) -> float:
-    for k in range(_DEPTH):
+def added(term: int, total: float, own: Any, other: Any) -> float:
+    """Return `total` with the terms of `DEPTH` more columns, added in their order."""
+    for k in range(DEPTH):
         x, y = own[k], other[k]
         if term == LARGEST_GAP:
             total = max(total, abs(x - y))

@@ -41,7 +41,7 @@ def chained(points: Floats, metric: str, rule: Rule) -> tuple[Matrix, Growth, In
     """As `begin`, for points that `is_narrow` admits, with most forced merges made too."""
     rows = normalised(points, metric)
     items, columns = rows.shape
-    by_column = np.zeros((-(-columns // 4) * 4, items))
+    by_column = np.zeros((-(-columns // sums.DEPTH) * sums.DEPTH, items))
     by_column[:columns] = rows.T
     with taking_room(items):
         chains, growth = Chains.holding(by_column, _VANISHING + rule.noise), Growth.holding(items)
@@ -88,12 +88,11 @@ def _merge_some(chains: Chains, rule: Rule, growth: Growth, metric: _Metric) -> 
 def _measure(chains: Chains, place: int, metric: _Metric) -> None:
     """Add the terms in column order, as `condensed` does, so that both give the same bits."""
     term, ending, size = metric
-    points, row, of = chains.carried, chains.distance[free_row(chains) :], sums.term_of
-    for k in range(0, len(points), 4):
+    points, row = chains.carried, chains.distance[free_row(chains) :]
+    for k in range(0, len(points), sums.DEPTH):
         w, x, y, z = points[k], points[k + 1], points[k + 2], points[k + 3]
-        w0, x0, y0, z0 = w[place], x[place], y[place], z[place]
+        own = w[place], x[place], y[place], z[place]
         for j in range(chains.used[LIVE]):
-            total = (row[j] if k else 0.0) + of(term, w0, w[j]) + of(term, x0, x[j])
-            row[j] = total + of(term, y0, y[j]) + of(term, z0, z[j])
+            row[j] = sums.added(term, row[j] if k else 0.0, own, (w[j], x[j], y[j], z[j]))
     for j in range(chains.used[LIVE]):
         row[j] = sums.ended(ending, row[j], size, size)

@@ -14,7 +14,7 @@ from dendrograph.engine.ties.linkage import Rule, height_of, level_top, merged_d
 from dendrograph.engine.ties.stepwise.growth import Growth, record
 from dendrograph.engine.ties.stepwise.matrix import NEVER, Matrix, as_bits, cell, from_bits
 
-MAX_ITEMS = _PLACE = 2**15 - 1  # The last bits of a distance make way for its place.
+_PLACE = 2**15 - 1  # The last bits of a distance make way for its place; no input has more items.
 LIVE, HELD, _DEPTH = range(3)
 DONE, TIED = -1, -2
 _KEPT = 8  # An item further back in the chain gives up its row.
@@ -52,7 +52,8 @@ class Chains(NamedTuple):
     def holding(cls, carried: Floats, zero: float = -1.0) -> "Chains":
         """Make room for an item a column of `carried`. Memory is taken only as rows are used."""
         items = carried.shape[1]
-        rows, width = items // 2 + _KEPT + 1, 8 * (items // 8 | 1) + 16  # Odd, in cache lines.
+        rows = items // 2 + _KEPT + 1
+        width = 8 * (items // 8 | 1) + 16  # An odd number of cache lines spreads a column out.
         chain, item, row, place = np.empty((4, items), np.int64)
         size, aside, start = np.empty(items), np.empty(items, np.bool_), np.arange(rows) * width
         used, distance = np.empty(3, np.int64), np.empty(rows * width)
